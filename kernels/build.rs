@@ -1,0 +1,33 @@
+//! Tells instruction sets and compilers apart where `cfg` cannot.
+
+use std::env;
+use std::process::Command;
+
+fn main() {
+    println!("cargo::rerun-if-changed=build.rs");
+    let arch = env::var("CARGO_CFG_TARGET_ARCH").unwrap_or_default();
+    let little_endian = env::var("CARGO_CFG_TARGET_ENDIAN").is_ok_and(|endian| endian == "little");
+
+    // Kernels and boot loaders build for these architectures with the vector registers switched off.
+    let x86_vectors = arch == "x86_64" && has_feature("sse2");
+    set_cfg("x86_vectors", x86_vectors);
+    set_cfg("neon_vectors", arch == "aarch64" && little_endian && has_feature("neon"));
+    // The AVX-512 and GFNI intrinsics are stable from Rust 1.89.
+    set_cfg("avx512_vectors", x86_vectors && rustc_minor_version().is_some_and(|minor| minor >= 89));
+}
+
+fn set_cfg(name: &str, holds: bool) {
+    println!("cargo::rustc-check-cfg=cfg({name})");
+    if holds {
+        println!("cargo::rustc-cfg={name}");
+    }
+}
+
+fn has_feature(name: &str) -> bool {
+    env::var("CARGO_CFG_TARGET_FEATURE").is_ok_and(|list| list.split(',').any(|feature| feature == name))
+}
+
+fn rustc_minor_version() -> Option<u32> {
+    let output = Command::new(env::var_os("RUSTC")?).arg("--version").output().ok()?;
+    String::from_utf8_lossy(&output.stdout).split('.').nth(1)?.parse().ok()
+}

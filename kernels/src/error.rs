@@ -1,0 +1,101 @@
+//! Why a bulk function refused its arguments.
+
+use core::fmt;
+
+/// Arguments that do not fit together.
+///
+/// An error leaves every slice as it was, except that `positions_into` may have filled a short output.
+///
+/// ```
+/// let error = bitrev::brev_each_into(&[1_u8, 2, 3], &mut [0; 2]).unwrap_err();
+/// assert!(matches!(error, bitrev::Error::LengthMismatch { source_len: 3, destination_len: 2, .. }));
+/// assert_eq!(error.to_string(), "the source has 3 elements but the destination has 2");
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum Error {
+    /// The source and the destination differ in length.
+    #[non_exhaustive]
+    LengthMismatch {
+        /// Elements in the source.
+        source_len: usize,
+        /// Elements in the destination.
+        destination_len: usize,
+    },
+    /// The number of elements or rows to permute is not a power of two.
+    #[non_exhaustive]
+    NotPowerOfTwo {
+        /// The length, the number of rows or the chunk length.
+        len: usize,
+    },
+    /// The row width is zero, or does not divide the length.
+    #[non_exhaustive]
+    RowWidth {
+        /// Elements in the data.
+        len: usize,
+        /// Elements asked for in each row.
+        width: usize,
+    },
+    /// The chunk length is zero, or does not divide the length.
+    #[non_exhaustive]
+    ChunkLen {
+        /// Elements in the data.
+        len: usize,
+        /// Elements asked for in each chunk.
+        chunk_len: usize,
+    },
+    /// A bitmap view reaches past the end of its words.
+    #[non_exhaustive]
+    ViewOutOfBounds {
+        /// The first bit of the view.
+        offset: usize,
+        /// Bits in the view.
+        len: usize,
+        /// Bits in the words, or `usize::MAX` if there are more.
+        available: usize,
+    },
+    /// The output cannot hold all positions.
+    #[non_exhaustive]
+    OutputTooShort {
+        /// Set bits in the view.
+        needed: usize,
+        /// Elements in the output.
+        capacity: usize,
+    },
+    /// The view's last position does not fit the position type.
+    #[non_exhaustive]
+    PositionOverflow {
+        /// Bits in the view.
+        len: usize,
+        /// Width of the position type.
+        position_bits: u32,
+    },
+}
+
+impl fmt::Display for Error {
+    #[inline]
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::LengthMismatch { source_len, destination_len } => {
+                write!(f, "the source has {source_len} elements but the destination has {destination_len}")
+            }
+            Self::NotPowerOfTwo { len } => write!(f, "cannot permute {len} items: not a power of two"),
+            Self::RowWidth { len, width } => write!(f, "cannot split {len} elements into rows of {width}"),
+            Self::ChunkLen { len, chunk_len } => {
+                write!(f, "cannot split {len} elements into chunks of {chunk_len}")
+            }
+            Self::ViewOutOfBounds { offset, len, available } => {
+                write!(f, "{len} bits from bit {offset} do not fit in a bitmap of {available} bits")
+            }
+            Self::OutputTooShort { needed, capacity } => {
+                write!(f, "the bitmap has {needed} set bits but the output holds {capacity}")
+            }
+            Self::PositionOverflow { len, position_bits } => {
+                write!(f, "positions in a view of {len} bits do not fit a {position_bits}-bit integer")
+            }
+        }
+    }
+}
+
+impl core::error::Error for Error {}

@@ -1,0 +1,57 @@
+//! Bit reversal and trailing-zero counts for NVIDIA GPUs, microcontrollers and desktop CPUs, and the two bulk
+//! jobs built on them: the FFT/NTT bit-reversal permutation and finding the set bits of a bitmap.
+//!
+//! ```
+//! assert_eq!(bitrev::brev(0xdead_beef_u32), 0xf77d_b57b);
+//! assert_eq!(bitrev::ctz(0_u8), 8);
+//! assert_eq!(bitrev::brev_low(0b110_usize, 3), 0b011);
+//! ```
+//!
+//! The crate is `no_std` and never allocates. On a GPU every function runs in the calling thread, with no
+//! barrier. Nothing here promises constant time.
+//!
+//! # Features
+//!
+//! None is on by default, and the tuned paths need none.
+//!
+//! - `defmt`: `defmt::Format` for the public types.
+//! - `tables`: spends 256 bytes of flash on speed, on microcontrollers that cannot reverse bits in hardware.
+//! - `rayon`: `par_` twins of the bulk functions.
+
+#![no_std]
+#![cfg_attr(
+    any(target_arch = "nvptx64", target_arch = "avr", target_arch = "msp430"),
+    feature(asm_experimental_arch)
+)]
+
+mod arch;
+mod bitmap;
+#[cfg(x86_vectors)]
+mod cpu;
+mod each;
+mod error;
+pub mod lanes;
+mod permute;
+mod scalar;
+mod shape;
+pub mod soft;
+mod word;
+
+pub use bitmap::api::*;
+pub use each::api::*;
+pub use error::Error;
+pub use permute::api::*;
+pub use scalar::{brev, brev_low, checked_brev_low, clz, ctz, ffs, popc};
+pub use word::Word;
+
+/// Not API: lets this project's tests reach each path by name, and its host crate share the argument checks.
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::arch::internals as arch;
+    pub use crate::bitmap::internals as bitmap;
+    pub use crate::each::internals as each;
+    pub use crate::permute::internals as permute;
+    pub mod shape {
+        pub use crate::shape::*;
+    }
+}

@@ -1,0 +1,5 @@
+//! The bit-reversal permutation.
+
+pub mod api {}
+#[doc(hidden)]
+pub mod internals {}

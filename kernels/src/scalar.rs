@@ -1,0 +1,106 @@
+//! The operations on one integer.
+
+use crate::Word;
+
+/// Reverses all bits of `x`.
+///
+/// ```
+/// assert_eq!(bitrev::brev(0b0000_0110_u8), 0b0110_0000);
+/// assert_eq!(bitrev::brev(1_i32), i32::MIN);
+/// ```
+#[inline]
+#[must_use]
+pub fn brev<T: Word>(x: T) -> T {
+    x.brev()
+}
+
+/// Reverses the low `bits` bits of `x` and ignores the higher ones: the index of an FFT of `2^bits` points.
+///
+/// # Panics
+///
+/// If `bits` exceeds the width of `T`, in release builds too. [`checked_brev_low`] does not panic.
+///
+/// ```
+/// assert_eq!(bitrev::brev_low(0b1_0011_u32, 4), 0b1100);
+/// assert_eq!(bitrev::brev_low(u32::MAX, 0), 0);
+/// ```
+#[inline]
+#[must_use]
+#[track_caller]
+pub fn brev_low<T: Word>(x: T, bits: u32) -> T {
+    match checked_brev_low(x, bits) {
+        Some(reversed) => reversed,
+        None => too_many_bits(bits, T::WIDTH),
+    }
+}
+
+#[cold]
+#[inline]
+#[track_caller]
+fn too_many_bits(bits: u32, width: u32) -> ! {
+    // A GPU cannot print the message, and formatting it would give the kernel a stack frame.
+    if cfg!(target_arch = "nvptx64") {
+        panic!("brev_low: more bits than the type has")
+    }
+    panic!("brev_low: cannot reverse {bits} bits of an integer that has {width}")
+}
+
+/// Like [`brev_low`], but `None` if `bits` exceeds the width of `T`.
+///
+/// ```
+/// assert_eq!(bitrev::checked_brev_low(1_u8, 8), Some(128));
+/// assert_eq!(bitrev::checked_brev_low(1_u8, 9), None);
+/// ```
+#[inline]
+#[must_use]
+pub fn checked_brev_low<T: Word>(x: T, bits: u32) -> Option<T> {
+    T::WIDTH.checked_sub(bits).map(|unused| x.brev().shift_down(unused))
+}
+
+/// Counts the zeros below the lowest set bit. Gives the width of `T` for zero.
+///
+/// ```
+/// assert_eq!(bitrev::ctz(0b1000_u64), 3);
+/// assert_eq!(bitrev::ctz(0_i16), 16);
+/// ```
+#[inline]
+#[must_use]
+pub fn ctz<T: Word>(x: T) -> u32 {
+    x.ctz()
+}
+
+/// Counts the zeros above the highest set bit. Gives the width of `T` for zero.
+///
+/// ```
+/// assert_eq!(bitrev::clz(0b1000_u8), 4);
+/// assert_eq!(bitrev::clz(-1_i64), 0);
+/// ```
+#[inline]
+#[must_use]
+pub fn clz<T: Word>(x: T) -> u32 {
+    x.clz()
+}
+
+/// Counts the set bits.
+///
+/// ```
+/// assert_eq!(bitrev::popc(0b1011_u32), 3);
+/// assert_eq!(bitrev::popc(-1_i8), 8);
+/// ```
+#[inline]
+#[must_use]
+pub fn popc<T: Word>(x: T) -> u32 {
+    x.popc()
+}
+
+/// Finds the lowest set bit, counting from 1. Gives 0 for zero.
+///
+/// ```
+/// assert_eq!(bitrev::ffs(0b1000_u32), 4);
+/// assert_eq!(bitrev::ffs(0_u32), 0);
+/// ```
+#[inline]
+#[must_use]
+pub fn ffs<T: Word>(x: T) -> u32 {
+    x.ffs()
+}

@@ -1,0 +1,100 @@
+//! Portable `const fn` forms, which need no special instruction.
+//!
+//! Use them for constants: the tuned functions are not `const`, and may not fold.
+//!
+//! ```
+//! const REFLECTED_CRC32: u32 = bitrev::soft::brev_u32(0x04c1_1db7);
+//! assert_eq!(REFLECTED_CRC32, 0xedb8_8320);
+//! ```
+
+macro_rules! example {
+    ($function:ident($($argument:expr),+) == $result:expr) => {
+        concat!(
+            "\n```\nassert_eq!(bitrev::soft::", stringify!($function), "(", stringify!($($argument),+), "), ",
+            stringify!($result), ");\n```"
+        )
+    };
+}
+
+macro_rules! soft {
+    ($word:ident: $brev:ident $brev_low:ident $ctz:ident $clz:ident $popc:ident $ffs:ident) => {
+        /// Reverses all bits of `x`.
+        #[doc = example!($brev(1) == 1 << ($word::BITS - 1))]
+        #[inline]
+        #[must_use]
+        pub const fn $brev(x: $word) -> $word {
+            const fn swap_groups(x: $word, low_groups: $word, group_bits: u32) -> $word {
+                ((x & low_groups) << group_bits) | ((x >> group_bits) & low_groups)
+            }
+            let x = swap_groups(x.swap_bytes(), $word::MAX / 17, 4);
+            let x = swap_groups(x, $word::MAX / 5, 2);
+            swap_groups(x, $word::MAX / 3, 1)
+        }
+
+        /// Reverses the low `bits` bits of `x` and ignores the higher ones.
+        ///
+        /// # Panics
+        ///
+        /// If `bits` exceeds the width of the type.
+        #[doc = example!($brev_low(0b0011, 4) == 0b1100)]
+        #[inline]
+        #[must_use]
+        #[track_caller]
+        pub const fn $brev_low(x: $word, bits: u32) -> $word {
+            assert!(bits <= $word::BITS, concat!("brev_low: more bits than a ", stringify!($word), " has"));
+            $brev(x).unbounded_shr($word::BITS - bits)
+        }
+
+        /// Counts the zeros below the lowest set bit. Gives the width of the type for zero.
+        #[doc = example!($ctz(0b1000) == 3)]
+        #[inline]
+        #[must_use]
+        pub const fn $ctz(x: $word) -> u32 {
+            $popc(!x & x.wrapping_sub(1))
+        }
+
+        /// Counts the zeros above the highest set bit. Gives the width of the type for zero.
+        #[doc = example!($clz(1) == $word::BITS - 1)]
+        #[inline]
+        #[must_use]
+        pub const fn $clz(x: $word) -> u32 {
+            let (mut smeared, mut shift) = (x, 1);
+            while shift < $word::BITS {
+                smeared |= smeared >> shift;
+                shift *= 2;
+            }
+            $popc(!smeared)
+        }
+
+        /// Counts the set bits.
+        #[doc = example!($popc(0b1011) == 3)]
+        #[inline]
+        #[must_use]
+        pub const fn $popc(x: $word) -> u32 {
+            let pairs = x - ((x >> 1) & ($word::MAX / 3));
+            let nibbles = (pairs & ($word::MAX / 5)) + ((pairs >> 2) & ($word::MAX / 5));
+            // Shifts and adds sum the bytes, because small processors multiply in software.
+            let (mut bytes, mut shift) = ((nibbles + (nibbles >> 4)) & ($word::MAX / 17), 8);
+            while shift < $word::BITS {
+                bytes += bytes >> shift;
+                shift *= 2;
+            }
+            bytes as u8 as u32
+        }
+
+        /// Finds the lowest set bit, counting from 1. Gives 0 for zero.
+        #[doc = example!($ffs(0b1000) == 4)]
+        #[inline]
+        #[must_use]
+        pub const fn $ffs(x: $word) -> u32 {
+            if x == 0 { 0 } else { $ctz(x) + 1 }
+        }
+    };
+}
+
+soft!(u8: brev_u8 brev_low_u8 ctz_u8 clz_u8 popc_u8 ffs_u8);
+soft!(u16: brev_u16 brev_low_u16 ctz_u16 clz_u16 popc_u16 ffs_u16);
+soft!(u32: brev_u32 brev_low_u32 ctz_u32 clz_u32 popc_u32 ffs_u32);
+soft!(u64: brev_u64 brev_low_u64 ctz_u64 clz_u64 popc_u64 ffs_u64);
+soft!(u128: brev_u128 brev_low_u128 ctz_u128 clz_u128 popc_u128 ffs_u128);
+soft!(usize: brev_usize brev_low_usize ctz_usize clz_usize popc_usize ffs_usize);

@@ -1,0 +1,83 @@
+//! The integer types, each mapped to the primitives of its width.
+
+use crate::arch;
+
+/// One of the twelve integer types: `u8` to `u128`, `i8` to `i128`, `usize` and `isize`.
+///
+/// Signed types are treated as their two's-complement bits. The trait is sealed and has no items; use it as a
+/// bound.
+///
+/// ```
+/// fn is_palindrome<T: bitrev::Word + PartialEq>(x: T) -> bool {
+///     bitrev::brev(x) == x
+/// }
+/// assert!(is_palindrome(0b1001_1001_u8));
+/// ```
+#[expect(private_bounds, reason = "private methods cannot clash with a user's own")]
+pub trait Word: Copy + Primitive {}
+
+/// Implemented only by plain integers: no padding, and every bit pattern is a value.
+pub(crate) trait Primitive: Copy + Send + Sync + 'static {
+    const WIDTH: u32;
+
+    fn brev(self) -> Self;
+    fn ctz(self) -> u32;
+    fn clz(self) -> u32;
+    fn popc(self) -> u32;
+    fn ffs(self) -> u32;
+    /// Logical shift right; a shift by the whole width gives 0.
+    fn shift_down(self, bits: u32) -> Self;
+    /// A bit count as this type.
+    fn from_count(count: u32) -> Self;
+}
+
+macro_rules! words {
+    ($($word:ty),+ => $unsigned:ty: $brev:ident $ctz:ident $clz:ident $popc:ident $ffs:ident) => {$(
+        impl Word for $word {}
+
+        impl Primitive for $word {
+            const WIDTH: u32 = <$word>::BITS;
+
+            #[inline]
+            fn brev(self) -> Self {
+                arch::$brev(self as $unsigned) as Self
+            }
+            #[inline]
+            fn ctz(self) -> u32 {
+                arch::$ctz(self as $unsigned)
+            }
+            #[inline]
+            fn clz(self) -> u32 {
+                arch::$clz(self as $unsigned)
+            }
+            #[inline]
+            fn popc(self) -> u32 {
+                arch::$popc(self as $unsigned)
+            }
+            #[inline]
+            fn ffs(self) -> u32 {
+                arch::$ffs(self as $unsigned)
+            }
+            #[inline]
+            fn shift_down(self, bits: u32) -> Self {
+                (self as $unsigned).unbounded_shr(bits) as Self
+            }
+            #[inline]
+            fn from_count(count: u32) -> Self {
+                count as Self
+            }
+        }
+    )+};
+}
+
+words!(u8, i8 => u8: brev_u8 ctz_u8 clz_u8 popc_u8 ffs_u8);
+words!(u16, i16 => u16: brev_u16 ctz_u16 clz_u16 popc_u16 ffs_u16);
+words!(u32, i32 => u32: brev_u32 ctz_u32 clz_u32 popc_u32 ffs_u32);
+words!(u64, i64 => u64: brev_u64 ctz_u64 clz_u64 popc_u64 ffs_u64);
+words!(u128, i128 => u128: brev_u128 ctz_u128 clz_u128 popc_u128 ffs_u128);
+#[cfg(target_pointer_width = "16")]
+words!(usize, isize => u16: brev_u16 ctz_u16 clz_u16 popc_u16 ffs_u16);
+#[cfg(target_pointer_width = "32")]
+words!(usize, isize => u32: brev_u32 ctz_u32 clz_u32 popc_u32 ffs_u32);
+#[cfg(target_pointer_width = "64")]
+words!(usize, isize => u64: brev_u64 ctz_u64 clz_u64 popc_u64 ffs_u64);

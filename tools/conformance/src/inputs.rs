@@ -1,0 +1,72 @@
+//! The values that each type is tested on. They are generated, because a microcontroller cannot store them.
+
+use crate::Int;
+
+const RANDOM_PER_COUNT: u32 = 4;
+
+/// A seeded xorshift generator. It needs no multiplier, so it is quick on simulated 8-bit processors.
+#[derive(Clone, Debug)]
+pub struct Random(u32);
+
+impl Random {
+    /// The generator for `seed`.
+    pub fn new(seed: u16) -> Self {
+        Self(0x9e37_0000 | u32::from(seed))
+    }
+
+    /// The next value.
+    pub fn int<T: Int>(&mut self) -> T {
+        let mut bits = 0;
+        for _ in 0..T::BITS.div_ceil(32) {
+            self.0 ^= self.0 << 13;
+            self.0 ^= self.0 >> 17;
+            self.0 ^= self.0 << 5;
+            bits = (bits << 32) | u128::from(self.0);
+        }
+        T::from_bits(bits)
+    }
+
+    /// The next value with exactly `count` trailing zeros; zero if `count` is the width.
+    pub fn with_trailing_zeros<T: Int>(&mut self, count: u32) -> T {
+        T::from_bits((self.int::<T>().to_bits() | 1).unbounded_shl(count))
+    }
+
+    /// The next value with exactly `count` leading zeros; zero if `count` is the width.
+    pub fn with_leading_zeros<T: Int>(&mut self, count: u32) -> T {
+        T::from_bits((self.int::<T>().to_bits() | (1 << (T::BITS - 1))).unbounded_shr(count))
+    }
+}
+
+/// Zero, all ones, the signed extremes and a value with no symmetry.
+pub fn extremes<T: Int>() -> impl Iterator<Item = T> {
+    (0..5).map(|index| {
+        let top = 1 << (T::BITS - 1);
+        T::from_bits(match index {
+            0 => 0,
+            1 => u128::MAX,
+            2 => top,
+            3 => top - 1,
+            _ => 0xdead_beef_cafe_babe_0123_4567_89ab_cdef,
+        })
+    })
+}
+
+/// The extremes, each single bit, and seeded random values with every count of trailing and of leading zeros.
+pub fn samples<T: Int>() -> impl Iterator<Item = T> {
+    const PER_COUNT: u32 = 1 + 2 * RANDOM_PER_COUNT;
+    let mut random = Random::new(T::BITS as u16);
+    extremes().chain((0..T::BITS * PER_COUNT).map(move |index| {
+        let count = index % T::BITS;
+        match index / T::BITS {
+            0 => T::from_bits(1 << count),
+            1..=RANDOM_PER_COUNT => random.with_trailing_zeros(count),
+            _ => random.with_leading_zeros(count),
+        }
+    }))
+}
+
+/// Every value of an 8- or 16-bit type; [`samples`] of a wider one.
+pub fn all<T: Int>() -> impl Iterator<Item = T> {
+    let (exhaustive, sampled) = if T::BITS <= 16 { (1_u32 << T::BITS, 0) } else { (0, usize::MAX) };
+    (0..exhaustive).map(|value| T::from_bits(value.into())).chain(samples().take(sampled))
+}

@@ -1,0 +1,64 @@
+//! The definitions, as loops over single bits. Nothing here calls `bitrev` or `core`'s bit counts.
+
+use crate::Int;
+
+/// The bits of `x`, least significant first.
+fn bits_of<T: Int>(mut x: T) -> impl Iterator<Item = bool> {
+    (0..T::BITS).map(move |_| {
+        let bit = x.low_bit();
+        x = x.drop_low_bit();
+        bit
+    })
+}
+
+/// All bits reversed.
+pub fn brev<T: Int>(x: T) -> T {
+    brev_low(x, T::BITS)
+}
+
+/// The low `bits` bits reversed. `bits` is at most the width.
+pub fn brev_low<T: Int>(x: T, bits: u32) -> T {
+    bits_of(x).take(bits as usize).fold(T::default(), T::push_low_bit)
+}
+
+/// Zeros below the lowest set bit.
+pub fn ctz<T: Int>(x: T) -> u32 {
+    bits_of(x).take_while(|&bit| !bit).count() as u32
+}
+
+/// [`ctz`] in the argument's type.
+pub fn ctz_lane<T: Int>(x: T) -> T {
+    T::from_bits(ctz(x).into())
+}
+
+/// Zeros above the highest set bit.
+pub fn clz<T: Int>(x: T) -> u32 {
+    bits_of(x).fold(0, |zeros, bit| if bit { 0 } else { zeros + 1 })
+}
+
+/// Set bits.
+pub fn popc<T: Int>(x: T) -> u32 {
+    bits_of(x).map(u32::from).sum()
+}
+
+/// The lowest set bit, counting from 1; 0 if there is none.
+pub fn ffs<T: Int>(x: T) -> u32 {
+    bits_of(x).position(|bit| bit).map_or(0, |index| index as u32 + 1)
+}
+
+/// Where the permutation of `len` items, a power of two, moves item `index`.
+pub fn permuted_index(mut index: usize, mut len: usize) -> usize {
+    let mut reversed = 0;
+    while len > 1 {
+        reversed = reversed.push_low_bit(index.low_bit());
+        index /= 2;
+        len /= 2;
+    }
+    reversed
+}
+
+/// The set bits among `len` bits from bit `offset` of `words`, relative to `offset` and ascending.
+pub fn positions<T: Int>(words: &[T], offset: usize, len: usize) -> impl Iterator<Item = usize> {
+    let bits = words.iter().flat_map(|&word| bits_of(word));
+    bits.skip(offset).take(len).enumerate().filter_map(|(position, bit)| bit.then_some(position))
+}

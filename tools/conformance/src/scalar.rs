@@ -1,0 +1,145 @@
+//! Every scalar function, tuned and `soft`, on any integer type.
+
+use core::hint::black_box;
+
+use crate::{Int, Mismatch, Outcome, compare, inputs, oracle};
+
+/// A scalar function. The discriminant is how the host names it to the GPU.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[expect(missing_docs, reason = "`Op::name` gives each function")]
+#[repr(u32)]
+pub enum Op {
+    Brev,
+    BrevLow,
+    CheckedBrevLow,
+    Ctz,
+    Clz,
+    Popc,
+    Ffs,
+    SoftBrev,
+    SoftBrevLow,
+    SoftCtz,
+    SoftClz,
+    SoftPopc,
+    SoftFfs,
+}
+
+/// The arguments of one call.
+#[derive(Clone, Copy, Debug)]
+pub struct Case<T> {
+    /// The value.
+    pub input: T,
+    /// How many bits to reverse; only the `brev_low` family reads it.
+    pub bits: u32,
+}
+
+impl Op {
+    /// Every function, in the order of the discriminants.
+    pub const ALL: [Self; 13] = [
+        Self::Brev,
+        Self::BrevLow,
+        Self::CheckedBrevLow,
+        Self::Ctz,
+        Self::Clz,
+        Self::Popc,
+        Self::Ffs,
+        Self::SoftBrev,
+        Self::SoftBrevLow,
+        Self::SoftCtz,
+        Self::SoftClz,
+        Self::SoftPopc,
+        Self::SoftFfs,
+    ];
+
+    /// The function's path within `bitrev`.
+    #[inline]
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Brev => "brev",
+            Self::BrevLow => "brev_low",
+            Self::CheckedBrevLow => "checked_brev_low",
+            Self::Ctz => "ctz",
+            Self::Clz => "clz",
+            Self::Popc => "popc",
+            Self::Ffs => "ffs",
+            Self::SoftBrev => "soft::brev",
+            Self::SoftBrevLow => "soft::brev_low",
+            Self::SoftCtz => "soft::ctz",
+            Self::SoftClz => "soft::clz",
+            Self::SoftPopc => "soft::popc",
+            Self::SoftFfs => "soft::ffs",
+        }
+    }
+
+    /// Calls the function in `bitrev`. A count comes back as `T`, which always holds it.
+    #[inline(always)]
+    pub fn call<T: Int>(self, Case { input, bits }: Case<T>) -> Option<T> {
+        let count = match self {
+            Self::Brev => return Some(bitrev::brev(input)),
+            Self::BrevLow => return Some(bitrev::brev_low(input, bits)),
+            Self::CheckedBrevLow => return bitrev::checked_brev_low(input, bits),
+            Self::SoftBrev => return Some(input.soft_brev()),
+            Self::SoftBrevLow => return Some(input.soft_brev_low(bits)),
+            Self::Ctz => bitrev::ctz(input),
+            Self::Clz => bitrev::clz(input),
+            Self::Popc => bitrev::popc(input),
+            Self::Ffs => bitrev::ffs(input),
+            Self::SoftCtz => input.soft_ctz(),
+            Self::SoftClz => input.soft_clz(),
+            Self::SoftPopc => input.soft_popc(),
+            Self::SoftFfs => input.soft_ffs(),
+        };
+        // A count that is wrong only in its high bits must not be truncated into the right one.
+        (count <= T::BITS).then(|| T::from_bits(count.into()))
+    }
+
+    /// What the oracle says.
+    pub fn expected<T: Int>(self, Case { input, bits }: Case<T>) -> Option<T> {
+        let count = match self {
+            Self::Brev | Self::SoftBrev => return Some(oracle::brev(input)),
+            Self::BrevLow | Self::CheckedBrevLow | Self::SoftBrevLow => {
+                return (bits <= T::BITS).then(|| oracle::brev_low(input, bits));
+            }
+            Self::Ctz | Self::SoftCtz => oracle::ctz(input),
+            Self::Clz | Self::SoftClz => oracle::clz(input),
+            Self::Popc | Self::SoftPopc => oracle::popc(input),
+            Self::Ffs | Self::SoftFfs => oracle::ffs(input),
+        };
+        Some(T::from_bits(count.into()))
+    }
+
+    /// How many values of `bits`, from 0, the function is tested with.
+    fn widths<T: Int>(self) -> Option<u32> {
+        match self {
+            Self::BrevLow | Self::SoftBrevLow => Some(T::BITS + 1),
+            Self::CheckedBrevLow => Some(T::BITS + 3),
+            _ => None,
+        }
+    }
+
+    /// [`inputs::all`]. For the `brev_low` family the width cycles, and the extremes meet every width.
+    pub fn cases<T: Int>(self) -> impl Iterator<Item = Case<T>> {
+        let widths = self.widths::<T>();
+        let cycled = inputs::all().zip((0..widths.unwrap_or(1)).cycle());
+        let crossed =
+            inputs::extremes().flat_map(move |x| (0..widths.unwrap_or(0)).map(move |bits| (x, bits)));
+        cycled.chain(crossed).map(|(input, bits)| Case { input, bits })
+    }
+
+    /// Checks `function` on [`Op::cases`].
+    pub fn check<T: Int>(self, mut function: impl FnMut(Case<T>) -> Option<T>) -> Outcome {
+        let mut passed = 0;
+        for case in self.cases() {
+            compare(case.input, self.expected(case), function(case))
+                .map_err(|mismatch| Mismatch { bits: self.widths::<T>().and(Some(case.bits)), ..mismatch })?;
+            passed += 1;
+        }
+        Ok(passed)
+    }
+
+    /// Checks the function on this processor, with inputs that the optimiser cannot see.
+    pub fn check_here<T: Int>(self) -> Outcome {
+        self.check::<T>(|case| self.call(black_box(case)))
+    }
+}

@@ -1,0 +1,23 @@
+//! Runs the tests of `bitrev` under memory checkers.
+
+use anyhow::Result;
+use xshell::{Shell, cmd};
+
+use crate::{install, project};
+
+pub fn run(sh: &Shell) -> Result<()> {
+    let host = cmd!(sh, "rustc --print host-tuple").quiet().read()?;
+    let test = || cmd!(sh, "cargo test --quiet --package bitrev --features rayon --tests");
+    // An explicit target keeps the sanitizer out of build scripts.
+    test()
+        .args(["--target", &host, "--target-dir"])
+        .arg(project::work_dir("asan"))
+        .env("RUSTC_BOOTSTRAP", "1")
+        .env("RUSTFLAGS", "-Zsanitizer=address")
+        .run()?;
+
+    // AddressSanitizer does not see inside `asm!`.
+    install::debian(sh, "valgrind", &["valgrind"])?;
+    let runner = format!("CARGO_TARGET_{}_RUNNER", host.to_uppercase().replace('-', "_"));
+    Ok(test().env(runner, "valgrind --quiet --error-exitcode=1 --partial-loads-ok=no").run()?)
+}

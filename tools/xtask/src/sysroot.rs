@@ -1,0 +1,95 @@
+//! Builds the standard library for targets that the toolchain lacks, leaving the toolchain as it is.
+
+use std::fs;
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use xshell::{Cmd, Shell, cmd};
+
+use crate::{install, project};
+
+const SOURCES: &str = "lib/rustlib/src";
+
+/// `cargo`, able to take `-Zbuild-std`.
+pub fn cargo_with_sources(sh: &Shell) -> Result<Cmd<'_>> {
+    Ok(cmd!(sh, "cargo").env("RUSTC_BOOTSTRAP", "1").env("RUSTC", rustc_with_sources(sh)?))
+}
+
+/// A sysroot that holds `core` for `target`, built once with `rustflags`. Pass it to rustc as `--sysroot`.
+///
+/// Code built against it needs no `RUSTC_BOOTSTRAP`, so it sees only the target features that users see.
+pub fn with_core(sh: &Shell, target: &str, rustflags: &[&str]) -> Result<PathBuf> {
+    let key = format!("{}-{target}{}", rustc_release(sh)?, rustflags.concat());
+    let sysroot = install::tool_dir("sysroots").join(key.replace(['=', ',', '/'], "_"));
+    if sysroot.exists() {
+        return Ok(sysroot);
+    }
+    eprintln!("building core for {target}");
+    let scratch = tempfile::tempdir_in(sh.create_dir(install::tool_dir("sysroots"))?)?;
+    let manifest = scratch.path().join("Cargo.toml");
+    sh.write_file(&manifest, "[package]\nname = 'empty'\nedition = '2024'\n[workspace]\n")?;
+    sh.write_file(scratch.path().join("src/lib.rs"), "#![no_std]\n")?;
+    let build = scratch.path().join("build");
+    cargo_with_sources(sh)?
+        .args(["build", "--quiet", "--release", "-Zbuild-std=core", "--target", target])
+        .args(["--manifest-path".as_ref(), manifest.as_os_str(), "--target-dir".as_ref(), build.as_os_str()])
+        .env("CARGO_ENCODED_RUSTFLAGS", [rustflags, &["-Cembed-bitcode=yes"]].concat().join("\x1f"))
+        .quiet()
+        .run()?;
+
+    let staged = scratch.path().join("sysroot");
+    let libraries = sh.create_dir(staged.join("lib/rustlib").join(target).join("lib"))?;
+    for file in sh.read_dir(build.join(target).join("release/deps"))? {
+        if file.extension().is_some_and(|extension| extension == "rlib" || extension == "rmeta") {
+            sh.copy_file(file, &libraries)?;
+        }
+    }
+    // Another process may have finished the same sysroot first.
+    fs::rename(staged, &sysroot).or_else(|error| if sysroot.exists() { Ok(()) } else { Err(error) })?;
+    Ok(sysroot)
+}
+
+fn rustc_release(sh: &Shell) -> Result<String> {
+    let version = cmd!(sh, "rustc --version").quiet().read()?;
+    Ok(version.split(' ').nth(1).context("rustc printed no version")?.to_owned())
+}
+
+/// A rustc whose sysroot has the `rust-src` component.
+fn rustc_with_sources(sh: &Shell) -> Result<PathBuf> {
+    let toolchain = PathBuf::from(cmd!(sh, "rustc --print sysroot").quiet().read()?);
+    let rustc = toolchain.join("bin/rustc");
+    let overlay = project::work_dir("toolchain-with-sources");
+    let wrapper = overlay.join("rustc");
+    if toolchain.join(SOURCES).exists() {
+        return Ok(rustc);
+    }
+    if wrapper.exists() {
+        return Ok(wrapper);
+    }
+    eprintln!("installing rust-src with rustup");
+    if cmd!(sh, "rustup component add rust-src").quiet().ignore_stderr().run().is_ok() {
+        return Ok(rustc);
+    }
+
+    let release = rustc_release(sh)?;
+    let sources =
+        install::conda(sh, &format!("rust-src-{release}"), &["--no-deps", &format!("rust-src={release}")])
+            .context("rustup could not add the component rust-src")?;
+    sh.remove_path(&overlay)?;
+    link_entries(sh, &toolchain.join("lib/rustlib"), &overlay.join("lib/rustlib"))?;
+    symlink(sources.join(SOURCES), overlay.join(SOURCES))?;
+    let script = format!("#!/bin/sh\nexec '{}' --sysroot '{}' \"$@\"\n", rustc.display(), overlay.display());
+    sh.write_file(&wrapper, script)?;
+    fs::set_permissions(&wrapper, fs::Permissions::from_mode(0o755))?;
+    Ok(wrapper)
+}
+
+fn link_entries(sh: &Shell, from: &Path, to: &Path) -> Result<()> {
+    sh.create_dir(to)?;
+    for entry in fs::read_dir(from)? {
+        let entry = entry?;
+        symlink(entry.path(), to.join(entry.file_name()))?;
+    }
+    Ok(())
+}
