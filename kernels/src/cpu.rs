@@ -1,5 +1,7 @@
 //! Which vector units this x86-64 processor has. Holding one of these values proves its features.
 
+#![cfg(x86_vectors)]
+
 macro_rules! vector_unit {
     ($(#[$attribute:meta])* $name:ident: $($feature:tt),+) => {
         $(#[$attribute])*
