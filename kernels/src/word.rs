@@ -29,6 +29,8 @@ pub(crate) trait Primitive: Copy + Send + Sync + 'static {
     fn shift_down(self, bits: u32) -> Self;
     /// A bit count as this type.
     fn from_count(count: u32) -> Self;
+    /// The low bits, zero-extended.
+    fn low_usize(self) -> usize;
 }
 
 macro_rules! words {
@@ -65,6 +67,10 @@ macro_rules! words {
             #[inline]
             fn from_count(count: u32) -> Self {
                 count as Self
+            }
+            #[inline]
+            fn low_usize(self) -> usize {
+                self as $unsigned as usize
             }
         }
     )+};
