@@ -26,7 +26,6 @@
 
 mod arch;
 mod bitmap;
-#[cfg(x86_vectors)]
 mod cpu;
 mod each;
 mod error;
