@@ -1,7 +1,61 @@
-//! Which vector units this x86-64 processor has. Holding one of these values proves its features.
+//! Which vector units this processor has. Holding one of these values proves its features.
 
-#![cfg(x86_vectors)]
+/// A way to do a bulk job on this processor.
+#[derive(Clone, Copy, Debug)]
+pub enum Path {
+    /// Plain Rust, for any target.
+    Generic,
+    /// See [`Ssse3`].
+    #[cfg(x86_vectors)]
+    Ssse3(Ssse3),
+    /// See [`Avx2`].
+    #[cfg(x86_vectors)]
+    Avx2(Avx2),
+    /// See [`Avx512`].
+    #[cfg(avx512_vectors)]
+    Avx512(Avx512),
+    /// Arm's 128-bit vectors, which the target guarantees.
+    #[cfg(neon_vectors)]
+    Neon,
+}
 
+impl Path {
+    /// Every path in this build by name, fastest first, with `None` for those that the processor lacks.
+    #[inline]
+    pub fn all() -> impl Iterator<Item = (&'static str, Option<Self>)> {
+        [
+            #[cfg(avx512_vectors)]
+            ("avx512", Avx512::detect().map(Self::Avx512)),
+            #[cfg(x86_vectors)]
+            ("avx2", Avx2::detect().map(Self::Avx2)),
+            #[cfg(x86_vectors)]
+            ("ssse3", Ssse3::detect().map(Self::Ssse3)),
+            #[cfg(neon_vectors)]
+            ("neon", Some(Self::Neon)),
+            ("generic", Some(Self::Generic)),
+        ]
+        .into_iter()
+    }
+
+    /// The fastest path that the processor has.
+    #[inline]
+    pub fn best() -> Self {
+        #[cfg(avx512_vectors)]
+        if let Some(unit) = Avx512::detect() {
+            return Self::Avx512(unit);
+        }
+        #[cfg(x86_vectors)]
+        if let Some(path) = Avx2::detect().map(Self::Avx2).or_else(|| Ssse3::detect().map(Self::Ssse3)) {
+            return path;
+        }
+        #[cfg(neon_vectors)]
+        return Self::Neon;
+        #[cfg(not(neon_vectors))]
+        Self::Generic
+    }
+}
+
+#[cfg(x86_vectors)]
 macro_rules! vector_unit {
     ($(#[$attribute:meta])* $name:ident: $($feature:tt),+) => {
         $(#[$attribute])*
@@ -19,10 +73,12 @@ macro_rules! vector_unit {
     };
 }
 
+#[cfg(x86_vectors)]
 vector_unit! {
     /// 128-bit vectors with a byte shuffle.
     Ssse3: "ssse3"
 }
+#[cfg(x86_vectors)]
 vector_unit! {
     /// 256-bit vectors, and the scalar bit instructions of the same generation.
     Avx2: "avx2", "bmi1", "bmi2", "popcnt"

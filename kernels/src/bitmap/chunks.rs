@@ -14,7 +14,6 @@ pub(super) struct Chunks<'a, W> {
     index: usize,
     last_index: usize,
     last: usize,
-    /// The position in the view of the current chunk's bit 0. It wraps below zero in the first chunk.
     base: usize,
 }
 
@@ -33,10 +32,16 @@ impl<'a, W: Word> Chunks<'a, W> {
         )
     }
 
+    /// The position in the view of the current chunk's bit 0, wrapped if that lies before the view.
+    #[inline]
+    pub(super) fn base(&self) -> usize {
+        self.base
+    }
+
     /// The position in the view of the lowest set bit of `bits`, which belong to the current chunk.
     #[inline]
     pub(super) fn lowest_position(&self, bits: usize) -> usize {
-        self.base.wrapping_add(crate::ctz(bits) as usize)
+        self.base().wrapping_add(crate::ctz(bits) as usize)
     }
 }
 

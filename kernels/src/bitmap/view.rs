@@ -2,7 +2,7 @@
 
 use super::api::{Ones, Position, Runs};
 use super::chunks::Chunks;
-use super::generic;
+use crate::cpu::Path;
 use crate::{Error, Word, shape};
 
 /// A view of a range of bits in a slice of integers, least significant bit first, as in Apache Arrow.
@@ -19,9 +19,9 @@ use crate::{Error, Word, shape};
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Bitmap<'a, W = u8> {
-    words: &'a [W],
-    offset: usize,
-    len: usize,
+    pub(super) words: &'a [W],
+    pub(super) offset: usize,
+    pub(super) len: usize,
 }
 
 impl<'a, W: Word> Bitmap<'a, W> {
@@ -50,7 +50,7 @@ impl<'a, W: Word> Bitmap<'a, W> {
     #[inline]
     #[must_use]
     pub fn count_ones(&self) -> usize {
-        generic::count_ones(*self)
+        super::count_ones(Path::best(), *self)
     }
 
     /// The first set bit at or after position `from`, which may lie past the view.
@@ -112,9 +112,7 @@ impl<'a, W: Word> Bitmap<'a, W> {
     /// ```
     #[inline]
     pub fn positions_into<P: Position>(&self, output: &mut [P]) -> Result<usize, Error> {
-        shape::positions_fit(self.len, P::WIDTH)?;
-        generic::positions_into(*self, output)
-            .ok_or_else(|| Error::OutputTooShort { needed: self.count_ones(), capacity: output.len() })
+        super::positions_into(Path::best(), *self, output)
     }
 
     #[inline]

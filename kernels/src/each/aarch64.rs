@@ -1,0 +1,60 @@
+//! NEON, which reverses a byte's bits and counts leading zeros in one instruction each.
+
+use core::arch::aarch64::*;
+
+use super::Op;
+use super::vector::{Job, Vector, byte_reversal};
+use crate::Word;
+use crate::cpu::Path;
+
+/// Does the job with vectors if `path` has them and the job fills one; `false` otherwise.
+#[inline]
+pub(super) fn try_run<O: Op, T: Word>(path: Path, job: Job<'_, T>) -> bool {
+    let runs = matches!(path, Path::Neon) && job.fills::<uint8x16_t>();
+    if runs {
+        // SAFETY: the target has NEON, and the job fills a vector.
+        unsafe { job.run::<O, uint8x16_t>() }
+    }
+    runs
+}
+
+impl Vector for uint8x16_t {
+    #[inline(always)]
+    unsafe fn brev<T: Word>(self) -> Self {
+        // SAFETY: the target has NEON, and the shuffle has 16 bytes.
+        unsafe {
+            let bytes = vrbitq_u8(self);
+            if T::WIDTH == 8 {
+                bytes
+            } else {
+                vqtbl1q_u8(bytes, vld1q_u8(const { byte_reversal::<T>() }.as_ptr()))
+            }
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn ctz<T: Word>(self) -> Self {
+        // SAFETY: the target has NEON.
+        unsafe {
+            match T::WIDTH {
+                8 => vclzq_u8(self.brev::<T>()),
+                16 => vreinterpretq_u8_u16(vclzq_u16(vreinterpretq_u16_u8(self.brev::<T>()))),
+                32 => vreinterpretq_u8_u32(vclzq_u32(vreinterpretq_u32_u8(self.brev::<T>()))),
+                64 => {
+                    // `clz` has no 64-bit lanes. The high half counts only if the low half is zero.
+                    let halves = vreinterpretq_u64_u8(self.ctz::<u32>());
+                    let high = vshrq_n_u64::<32>(halves);
+                    let low_is_zero = vceqzq_u32(vreinterpretq_u32_u8(self));
+                    let sum = vaddq_u64(halves, vandq_u64(high, vreinterpretq_u64_u32(low_is_zero)));
+                    vreinterpretq_u8_u64(vandq_u64(sum, vdupq_n_u64(0xff)))
+                }
+                _ => {
+                    let halves = vreinterpretq_u64_u8(self.ctz::<u64>());
+                    let low_is_zero = vget_low_u64(vceqzq_u64(vreinterpretq_u64_u8(self)));
+                    let sum = vadd_u64(vget_low_u64(halves), vand_u64(vget_high_u64(halves), low_is_zero));
+                    vreinterpretq_u8_u64(vcombine_u64(sum, vdup_n_u64(0)))
+                }
+            }
+        }
+    }
+}

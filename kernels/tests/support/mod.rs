@@ -1,0 +1,21 @@
+//! What the tests of the bulk jobs share: the processor's paths, and memory between unmapped pages.
+
+mod guarded;
+
+use std::io::{Write, stderr};
+use std::sync::Once;
+
+use bitrev::internals::each::Path;
+pub use guarded::{Edge, Guarded};
+
+/// The paths that this processor has. The first call names those that it lacks.
+pub fn paths() -> Vec<Path> {
+    static REPORT: Once = Once::new();
+    REPORT.call_once(|| {
+        for (name, _) in Path::all().filter(|(_, path)| path.is_none()) {
+            // The test harness would swallow `eprintln!`.
+            writeln!(stderr(), "note: this processor lacks the {name} path, so it is not tested").unwrap();
+        }
+    });
+    Path::all().filter_map(|(_, path)| path).collect()
+}
