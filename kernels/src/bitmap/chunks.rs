@@ -66,26 +66,11 @@ fn load<W: Word>(words: &[W], index: usize) -> usize {
     if width >= CHUNK_BITS {
         let chunks_per_word = width / CHUNK_BITS;
         let shift = (index % chunks_per_word * CHUNK_BITS) as u32;
-        return words.get(index / chunks_per_word).map_or(0, |word| low_usize(word.shift_down(shift)));
+        return words.get(index / chunks_per_word).map_or(0, |word| word.shift_down(shift).low_usize());
     }
     let words_per_chunk = CHUNK_BITS / width;
-    let pack = |words: &[W]| words.iter().rfold(0, |chunk, &word| (chunk << width) | low_usize(word));
+    let pack = |words: &[W]| words.iter().rfold(0, |chunk, &word| (chunk << width) | word.low_usize());
     let rest = words.get(index * words_per_chunk..).unwrap_or_default();
     // A fixed count lets the compiler merge the loads.
     rest.get(..words_per_chunk).map_or_else(|| pack(rest), pack)
-}
-
-#[inline]
-fn low_usize<W: Word>(word: W) -> usize {
-    use core::mem::transmute_copy;
-    // SAFETY: a `Word` is a plain integer, and is read as the unsigned integer of its size.
-    unsafe {
-        match W::WIDTH {
-            8 => transmute_copy::<W, u8>(&word) as usize,
-            16 => transmute_copy::<W, u16>(&word) as usize,
-            32 => transmute_copy::<W, u32>(&word) as usize,
-            64 => transmute_copy::<W, u64>(&word) as usize,
-            _ => transmute_copy::<W, u128>(&word) as usize,
-        }
-    }
 }
