@@ -2,6 +2,8 @@
 
 use super::best;
 pub use super::pairs::SwapPairs;
+#[cfg(feature = "rayon")]
+pub use super::parallel::{par_permute, par_permute_chunks, par_permute_into, par_permute_rows};
 use crate::{Error, shape};
 
 /// Puts `data` in bit-reversed order: element `i` moves to [`brev_low`](crate::brev_low)`(i, log2(len))`.
@@ -145,6 +147,6 @@ pub fn swap_pairs(len: usize) -> Result<SwapPairs, Error> {
 
 /// The paths take no empty slice, and no zero-sized elements, of which there may be `2^63`.
 #[inline]
-pub(super) fn has_bytes<T>(data: &[T]) -> bool {
+fn has_bytes<T>(data: &[T]) -> bool {
     size_of_val(data) != 0
 }

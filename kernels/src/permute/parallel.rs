@@ -1,0 +1,127 @@
+//! The `par_` twins, which share the tiles among rayon's threads.
+
+use rayon::prelude::*;
+
+use super::api::{permute, permute_chunks, permute_into, permute_rows};
+use super::tiled::{Job, Path, Share};
+use crate::{Error, shape};
+
+/// The least work that pays for waking a thread. Data of two such tasks is past the methods for cached data,
+/// which do not share a job.
+const TASK_BYTES: usize = 256 << 10;
+/// Each task loses one tile's prefetch, so there are only enough to balance the load.
+const TASKS_PER_THREAD: usize = 16;
+
+/// [`permute`] on rayon's thread pool. Data under 512 KiB stays on the calling thread.
+///
+/// # Errors
+///
+/// As [`permute`].
+///
+/// ```
+/// let mut data: Vec<u32> = (0..1 << 20).collect();
+/// bitrev::par_permute(&mut data)?;
+/// assert_eq!(data[..3], [0, 1 << 19, 1 << 18]);
+/// # Ok::<(), bitrev::Error>(())
+/// ```
+pub fn par_permute<T: Send>(data: &mut [T]) -> Result<(), Error> {
+    let Some(tasks) = Tasks::for_data(data) else { return permute(data) };
+    let bits = shape::log_len(data.len())?;
+    // SAFETY: the length is `2^bits`, the job is in place on elements of `T`, and `T` is `Send`.
+    unsafe { tasks.run(Job::in_place(data, 1, bits), Path::swap_elements::<T>) };
+    Ok(())
+}
+
+/// [`permute_into`] on rayon's thread pool. Data under 512 KiB stays on the calling thread.
+///
+/// # Errors
+///
+/// As [`permute_into`].
+///
+/// ```
+/// let source: Vec<u32> = (0..1 << 20).collect();
+/// let mut reordered = vec![0; source.len()];
+/// bitrev::par_permute_into(&source, &mut reordered)?;
+/// assert_eq!(reordered[..3], [0, 1 << 19, 1 << 18]);
+/// # Ok::<(), bitrev::Error>(())
+/// ```
+pub fn par_permute_into<T: Copy + Send + Sync>(source: &[T], destination: &mut [T]) -> Result<(), Error> {
+    let Some(tasks) = Tasks::for_data(source) else { return permute_into(source, destination) };
+    shape::same_len(source.len(), destination.len())?;
+    let bits = shape::log_len(source.len())?;
+    // SAFETY: both lengths are `2^bits`, the job copies elements of `T`, and `T` is `Send` and `Sync`.
+    unsafe { tasks.run(Job::copy(source, destination, bits), Path::copy_elements::<T>) };
+    Ok(())
+}
+
+/// [`permute_rows`] on rayon's thread pool. Data under 512 KiB stays on the calling thread.
+///
+/// # Errors
+///
+/// As [`permute_rows`].
+///
+/// ```
+/// let mut matrix: Vec<u32> = (0..3 << 16).collect();
+/// bitrev::par_permute_rows(&mut matrix, 3)?;
+/// assert_eq!(matrix[2..4], [2, 3 << 15]);
+/// # Ok::<(), bitrev::Error>(())
+/// ```
+pub fn par_permute_rows<T: Send>(data: &mut [T], width: usize) -> Result<(), Error> {
+    let Some(tasks) = Tasks::for_data(data) else { return permute_rows(data, width) };
+    let bits = shape::log_rows(data.len(), width)?;
+    // SAFETY: the length is `width * 2^bits`, the job is in place, and `T` is `Send`.
+    unsafe { tasks.run(Job::in_place(data, width, bits), Path::swap_rows) };
+    Ok(())
+}
+
+/// [`permute_chunks`] on rayon's thread pool. Data under 512 KiB stays on the calling thread.
+///
+/// # Errors
+///
+/// As [`permute_chunks`].
+///
+/// ```
+/// let mut batch: Vec<u32> = (0..1 << 20).collect();
+/// bitrev::par_permute_chunks(&mut batch, 4)?;
+/// assert_eq!(batch[..8], [0, 2, 1, 3, 4, 6, 5, 7]);
+/// # Ok::<(), bitrev::Error>(())
+/// ```
+pub fn par_permute_chunks<T: Send>(data: &mut [T], chunk_len: usize) -> Result<(), Error> {
+    let Some(tasks) = Tasks::for_data(data) else { return permute_chunks(data, chunk_len) };
+    shape::log_chunk_len(data.len(), chunk_len)?;
+    let task_len = data.len() >> tasks.bits;
+    if chunk_len > task_len {
+        data.par_chunks_mut(chunk_len).try_for_each(par_permute)
+    } else {
+        let batches = data.par_chunks_mut(task_len.next_multiple_of(chunk_len));
+        batches.try_for_each(|batch| permute_chunks(batch, chunk_len))
+    }
+}
+
+/// A division of work into `2^bits` tasks.
+struct Tasks {
+    bits: u32,
+}
+
+impl Tasks {
+    /// `None` if the data is too small to divide.
+    fn for_data<T>(data: &[T]) -> Option<Self> {
+        let most = size_of_val(data) / TASK_BYTES;
+        (most > 1).then(|| Self { bits: most.min(rayon::current_num_threads() * TASKS_PER_THREAD).ilog2() })
+    }
+
+    /// # Safety
+    ///
+    /// `method` takes the job, whose elements may be moved, and whose source read, on any thread.
+    unsafe fn run(self, job: Job, method: unsafe fn(Path, &Job)) {
+        struct Shared<'a>(Job<'a>);
+        // SAFETY: no share writes what another touches, and the caller vouches for the elements.
+        unsafe impl Sync for Shared<'_> {}
+
+        let shared = &Shared(job);
+        (0..1 << self.bits).into_par_iter().for_each(move |index| {
+            // SAFETY: the caller's condition; each share runs once.
+            unsafe { method(Path::best(), &shared.0.only(Share { index, bits: self.bits })) }
+        });
+    }
+}

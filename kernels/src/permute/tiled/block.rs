@@ -1,0 +1,126 @@
+//! Blocks: the squares of elements that are reflected in registers.
+
+use core::marker::PhantomData;
+
+use super::bytes::{Cell, copy_run, swap_cell, swap_run};
+
+/// A way to move a square of `2^BITS` by `2^BITS` elements, given its first byte and the bytes from row to row.
+///
+/// Every function needs its blocks to be accessible and apart, and the processor to have the instructions.
+pub(super) trait Block {
+    const BITS: u32;
+    /// The largest element that the block takes.
+    const MAX_SIZE: usize;
+    /// The same elements, one at a time.
+    type Single: Block;
+
+    /// The element size: `actual`, but as a constant where the block takes only one size.
+    #[inline(always)]
+    fn size(_actual: usize) -> usize {
+        Self::MAX_SIZE
+    }
+
+    /// Writes the reflection of one block to another.
+    unsafe fn copy(size: usize, from: *const u8, from_stride: usize, to: *mut u8, to_stride: usize);
+    /// Replaces each of two blocks with the reflection of the other.
+    unsafe fn swap(size: usize, a: *mut u8, b: *mut u8, stride: usize);
+    /// Reflects a block in place.
+    #[inline(always)]
+    unsafe fn reflect(_size: usize, _block: *mut u8, _stride: usize) {}
+}
+
+/// One element of exactly a cell.
+pub(super) struct Exact<C>(PhantomData<C>);
+
+impl<C: Cell> Block for Exact<C> {
+    const BITS: u32 = 0;
+    const MAX_SIZE: usize = C::BYTES;
+    type Single = Self;
+
+    #[inline(always)]
+    unsafe fn copy(_: usize, from: *const u8, _: usize, to: *mut u8, _: usize) {
+        // SAFETY: the block is one cell.
+        unsafe { C::load(from).store(to) }
+    }
+
+    #[inline(always)]
+    unsafe fn swap(_: usize, a: *mut u8, b: *mut u8, _: usize) {
+        // SAFETY: the block is one cell.
+        unsafe { swap_cell::<C>(a, b) }
+    }
+}
+
+/// One element of more than a cell, and of at most `CELLS` cells.
+pub(super) struct Spanning<C, const CELLS: usize>(PhantomData<C>);
+
+impl<C: Cell, const CELLS: usize> Block for Spanning<C, CELLS> {
+    const BITS: u32 = 0;
+    const MAX_SIZE: usize = C::BYTES.saturating_mul(CELLS);
+    type Single = Self;
+
+    #[inline(always)]
+    fn size(actual: usize) -> usize {
+        // Changes nothing, but lets the compiler count the cells.
+        actual.clamp(C::BYTES + 1, Self::MAX_SIZE)
+    }
+
+    #[inline(always)]
+    unsafe fn copy(size: usize, from: *const u8, _: usize, to: *mut u8, _: usize) {
+        // SAFETY: the block is `size` bytes, which is more than a cell.
+        unsafe { copy_run::<C>(from, to, size) }
+    }
+
+    #[inline(always)]
+    unsafe fn swap(size: usize, a: *mut u8, b: *mut u8, _: usize) {
+        // SAFETY: the block is `size` bytes, which is more than a cell.
+        unsafe { swap_run::<C>(a, b, size) }
+    }
+}
+
+/// Two by two of a block, which saves index arithmetic. One inner block has the even rows, and one the odd.
+pub(super) struct Quad<B>(PhantomData<B>);
+
+impl<B: Block> Block for Quad<B> {
+    const BITS: u32 = B::BITS + 1;
+    const MAX_SIZE: usize = B::MAX_SIZE;
+    type Single = B::Single;
+
+    #[inline(always)]
+    fn size(actual: usize) -> usize {
+        B::size(actual)
+    }
+
+    #[inline(always)]
+    unsafe fn copy(size: usize, from: *const u8, from_stride: usize, to: *mut u8, to_stride: usize) {
+        let half = size << B::BITS;
+        for quarter in 0..4 {
+            let (row, column) = (quarter / 2, quarter % 2);
+            // SAFETY: the inner blocks make up the outer ones.
+            unsafe {
+                let (from, to) = (from.add(row * from_stride + column * half), to.add(column * to_stride + row * half));
+                B::copy(size, from, 2 * from_stride, to, 2 * to_stride);
+            }
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn swap(size: usize, a: *mut u8, b: *mut u8, stride: usize) {
+        let half = size << B::BITS;
+        for quarter in 0..4 {
+            let (row, column) = (quarter / 2, quarter % 2);
+            // SAFETY: the inner blocks make up the outer ones.
+            unsafe { B::swap(size, a.add(row * stride + column * half), b.add(column * stride + row * half), 2 * stride) };
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn reflect(size: usize, block: *mut u8, stride: usize) {
+        let half = size << B::BITS;
+        // SAFETY: the inner blocks make up the outer one.
+        unsafe {
+            B::reflect(size, block, 2 * stride);
+            B::swap(size, block.add(half), block.add(stride), 2 * stride);
+            B::reflect(size, block.add(stride + half), 2 * stride);
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! Where the tiles and their blocks lie, and the order in which to visit them.
+
+use core::ops::Range;
+
+use super::block::Block;
+use super::job::{Job, Share};
+use super::unit::Unit;
+use crate::permute::pairs::mirror;
+
+const CACHE_LINE: usize = 64;
+/// Data up to this size is near enough that prefetching costs more than it saves.
+const NEAR_BYTES: usize = 4 << 20;
+/// Tiles are visited in groups of `2^GROUP_BITS` neighbours by `2^GROUP_BITS` whose mirrors are neighbours, so
+/// that both sides use a page, and a cache line that straddles two tiles, several times.
+const GROUP_BITS: u32 = 2;
+
+/// [`mirror`] for at most 8 bits. x86 has no instruction for it.
+#[inline(always)]
+pub(super) fn mirror_byte(index: usize, bits: u32) -> usize {
+    const MIRRORED: &[u8; 256] = &{
+        let (mut table, mut byte) = ([0; 256], 0);
+        while byte < table.len() {
+            table[byte] = (byte as u8).reverse_bits();
+            byte += 1;
+        }
+        table
+    };
+    usize::from(MIRRORED[usize::from(index as u8)]) >> (u8::BITS - bits)
+}
+
+/// The layout of a tile of `2^side_bits` by `2^side_bits` elements.
+///
+/// Block `(strip, column)` has rows `strip`, `strip + grid`, `strip + 2 * grid` and so on, where `grid` is the
+/// number of blocks along a side. Its reflection is block `(mirror(column), mirror(strip))`.
+#[derive(Clone, Copy)]
+pub(super) struct Tile {
+    /// Bytes in an element.
+    pub size: usize,
+    side_bits: u32,
+    block_bits: u32,
+    row_stride: usize,
+}
+
+impl Tile {
+    /// The tiles of a job. `side_bits` is at least the block's, at most 8 and at most half the job's.
+    #[inline(always)]
+    pub fn new<B: Block>(job: &Job, side_bits: u32) -> Self {
+        let size = B::size(job.size);
+        Self { size, side_bits, block_bits: B::BITS, row_stride: size << (job.bits - side_bits) }
+    }
+
+    /// The same tile with no gaps between its rows.
+    #[inline(always)]
+    pub fn packed(self) -> Self {
+        Self { row_stride: self.row_bytes(), ..self }
+    }
+
+    #[inline(always)]
+    pub fn side(self) -> usize {
+        1 << self.side_bits
+    }
+
+    /// Blocks along a side.
+    #[inline(always)]
+    pub fn grid(self) -> usize {
+        self.side() >> self.block_bits
+    }
+
+    /// Also the distance from one tile to the next.
+    #[inline(always)]
+    pub fn row_bytes(self) -> usize {
+        self.size << self.side_bits
+    }
+
+    /// The offset of a row.
+    #[inline(always)]
+    pub fn row(self, row: usize) -> usize {
+        row * self.row_stride
+    }
+
+    /// The offset of a block.
+    #[inline(always)]
+    pub fn block(self, strip: usize, column: usize) -> usize {
+        self.row(strip) + column * (self.size << self.block_bits)
+    }
+
+    /// The distance between the rows of a block.
+    #[inline(always)]
+    pub fn block_stride(self) -> usize {
+        self.row(self.grid())
+    }
+
+    /// Mirrors a strip or a column.
+    #[inline(always)]
+    pub fn mirror(self, index: usize) -> usize {
+        mirror_byte(index, self.side_bits - self.block_bits)
+    }
+
+    /// Fetches one row of the tile at `start`, if there is a tile.
+    #[inline(always)]
+    pub fn prefetch_row<U: Unit>(self, start: Option<*const u8>, row: usize) {
+        /// The processor's own prefetcher takes over in a longer row.
+        const MAX_BYTES: usize = 1024;
+        let Some(start) = start else { return };
+        let (first, bytes) = (start.wrapping_add(self.row(row)), self.row_bytes().min(MAX_BYTES));
+        for line in 0..bytes.div_ceil(CACHE_LINE) {
+            U::prefetch(first.wrapping_add(line * CACHE_LINE));
+        }
+        U::prefetch(first.wrapping_add(bytes - 1));
+    }
+
+    /// Fetches as many rows as a strip has.
+    #[inline(always)]
+    pub fn prefetch_strip<U: Unit>(self, start: Option<*const u8>, strip: usize) {
+        if start.is_some() {
+            for row in 0..1 << self.block_bits {
+                self.prefetch_row::<U>(start, (strip << self.block_bits) + row);
+            }
+        }
+    }
+}
+
+/// The offsets of a tile and of its mirror, which may be the same.
+#[derive(Clone, Copy)]
+pub(super) struct Pair {
+    pub tile: usize,
+    pub mirror: usize,
+}
+
+/// Gives each pair of tiles, and with it the pair to prefetch, if any.
+pub(super) struct Tour {
+    steps: Range<usize>,
+    bits: u32,
+    tile_distance: usize,
+    both_ways: bool,
+    prefetch: bool,
+    upcoming: Option<Pair>,
+}
+
+impl Tour {
+    /// For a job in place: a tile and its mirror come up once.
+    #[inline(always)]
+    pub fn of_swaps(job: &Job, tile: Tile) -> Self {
+        Self::new(job, tile, false)
+    }
+
+    /// For a job that copies: every tile comes up.
+    #[inline(always)]
+    pub fn of_copies(job: &Job, tile: Tile) -> Self {
+        Self::new(job, tile, true)
+    }
+
+    #[inline(always)]
+    fn new(job: &Job, tile: Tile, both_ways: bool) -> Self {
+        let bits = job.bits - 2 * tile.side_bits;
+        let mut tour = Self {
+            steps: Share::of(job.share, bits),
+            bits,
+            tile_distance: tile.row_bytes(),
+            both_ways,
+            prefetch: job.total_bytes > NEAR_BYTES,
+            upcoming: None,
+        };
+        tour.upcoming = tour.advance();
+        tour
+    }
+
+    /// A tile's number is `(high, middle, low)`, and its step `(middle, mirror(high), low)`.
+    #[inline]
+    fn advance(&mut self) -> Option<Pair> {
+        let group_bits = GROUP_BITS.min(self.bits / 2);
+        let (middle_bits, group_mask) = (self.bits - 2 * group_bits, (1 << group_bits) - 1);
+        let offset = |mirrored_high, middle: usize, low: usize| {
+            let high = mirror_byte(mirrored_high, group_bits);
+            (((high << middle_bits) + middle << group_bits) + low) * self.tile_distance
+        };
+        loop {
+            let step = self.steps.next()?;
+            let (middle, mirrored_high, low) = (step >> (2 * group_bits), (step >> group_bits) & group_mask, step & group_mask);
+            let mirrored_middle = mirror(middle, middle_bits);
+            if self.both_ways || (middle, mirrored_high) <= (mirrored_middle, low) {
+                return Some(Pair { tile: offset(mirrored_high, middle, low), mirror: offset(low, mirrored_middle, mirrored_high) });
+            }
+            if middle > mirrored_middle {
+                // The whole group is done with its mirror.
+                self.steps.start = (middle + 1) << (2 * group_bits);
+            }
+        }
+    }
+}
+
+impl Iterator for Tour {
+    type Item = (Pair, Option<Pair>);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        let pair = self.upcoming?;
+        self.upcoming = self.advance();
+        Some((pair, self.upcoming.filter(|_| self.prefetch)))
+    }
+}

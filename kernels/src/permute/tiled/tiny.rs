@@ -1,0 +1,82 @@
+//! Straight-line code for lengths at which choosing a path would cost more than the work.
+
+use core::ptr;
+
+use super::tiling::mirror_byte;
+
+const MAX_BITS: u32 = 5;
+const MAX_ELEMENT_BYTES: usize = 32;
+
+/// Calls a function with `$bits`, at most [`MAX_BITS`], as a constant.
+macro_rules! with_constant {
+    ($bits:expr, $function:ident($($argument:expr),+)) => {
+        match $bits {
+            0 => $function::<T, 0>($($argument),+),
+            1 => $function::<T, 1>($($argument),+),
+            2 => $function::<T, 2>($($argument),+),
+            3 => $function::<T, 3>($($argument),+),
+            4 => $function::<T, 4>($($argument),+),
+            _ => $function::<T, MAX_BITS>($($argument),+),
+        }
+    };
+}
+
+/// Whether the functions here take `2^bits` elements of `T`.
+#[inline]
+pub(super) fn suits<T>(bits: u32) -> bool {
+    bits <= MAX_BITS && size_of::<T>() <= MAX_ELEMENT_BYTES
+}
+
+/// # Safety
+///
+/// `data` has `2^bits` elements, and [`suits`] holds.
+#[inline]
+pub(super) unsafe fn in_place<T>(data: &mut [T], bits: u32) {
+    // SAFETY: the constant equals `bits`.
+    unsafe { with_constant!(bits, swap_all(data)) }
+}
+
+/// # Safety
+///
+/// Both slices have `2^bits` elements, and [`suits`] holds.
+#[inline]
+pub(super) unsafe fn into<T: Copy>(source: &[T], destination: &mut [T], bits: u32) {
+    // SAFETY: the constant equals `bits`.
+    unsafe { with_constant!(bits, gather(source, destination)) }
+}
+
+/// # Safety
+///
+/// [`suits`] holds.
+#[inline]
+pub(super) unsafe fn chunks<T>(data: &mut [T], bits: u32) {
+    with_constant!(bits, swap_in_chunks(data));
+}
+
+#[inline]
+fn swap_in_chunks<T, const BITS: u32>(data: &mut [T]) {
+    for chunk in data.chunks_exact_mut(1 << BITS) {
+        // SAFETY: the chunk has `2^BITS` elements.
+        unsafe { swap_all::<T, BITS>(chunk) };
+    }
+}
+
+#[inline]
+unsafe fn swap_all<T, const BITS: u32>(data: &mut [T]) {
+    let first = data.as_mut_ptr();
+    for index in 0..1 << BITS {
+        let partner = mirror_byte(index, BITS);
+        if index < partner {
+            // SAFETY: the indices differ, and are below the length, `2^BITS`.
+            unsafe { ptr::swap_nonoverlapping(first.add(index), first.add(partner), 1) };
+        }
+    }
+}
+
+#[inline]
+unsafe fn gather<T: Copy, const BITS: u32>(source: &[T], destination: &mut [T]) {
+    for index in 0..1 << BITS {
+        // SAFETY: both indices are below the lengths, `2^BITS`.
+        unsafe { *destination.get_unchecked_mut(index) = *source.get_unchecked(mirror_byte(index, BITS)) };
+    }
+}

@@ -1,0 +1,107 @@
+//! The block with one vector register per row, for any instruction set.
+
+use core::marker::PhantomData;
+
+use super::block::{Block, Exact};
+use super::bytes::Cell;
+
+/// Shuffles work within lanes of this many bytes, or move such lanes whole.
+const LANE_BYTES: usize = 16;
+
+/// A vector register.
+pub(super) trait Vector: Cell {
+    const UNINIT: Self;
+
+    /// Interleaves pieces of `grain` bytes from the low halves of `a` and `b`, and from their high halves. Below
+    /// [`LANE_BYTES`] it does so in each lane by itself.
+    ///
+    /// # Safety
+    ///
+    /// The processor has the instructions.
+    unsafe fn interleave(a: Self, b: Self, grain: usize) -> (Self, Self);
+}
+
+/// `SIDE` vectors of `SIDE` elements, each the size of `C`.
+pub(super) struct Square<V, C, const SIDE: usize>(PhantomData<(V, C)>);
+
+impl<V: Vector, C: Cell, const SIDE: usize> Square<V, C, SIDE> {
+    /// Each round trades the lowest row bit that is left for the highest column bit that is left.
+    #[inline(always)]
+    unsafe fn reflect_rows(rows: &mut [V; SIDE]) {
+        const { assert!(V::BYTES == SIDE * C::BYTES && SIDE <= 16) };
+        // SAFETY: the caller vouches for the instructions.
+        unsafe {
+            // Not a loop: the compiler must unroll all of this to keep the rows in registers.
+            Self::round::<1>(rows);
+            Self::round::<2>(rows);
+            Self::round::<4>(rows);
+            Self::round::<8>(rows);
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn round<const DISTANCE: usize>(rows: &mut [V; SIDE]) {
+        if const { DISTANCE < SIDE } {
+            let grain = const { if V::BYTES / 2 / DISTANCE == LANE_BYTES { LANE_BYTES } else { C::BYTES } };
+            for pair in 0..SIDE / 2 {
+                let low = pair + pair / DISTANCE * DISTANCE;
+                // SAFETY: the caller vouches for the instructions.
+                (rows[low], rows[low + DISTANCE]) = unsafe { V::interleave(rows[low], rows[low + DISTANCE], grain) };
+            }
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn load_reflected(block: *const u8, stride: usize) -> [V; SIDE] {
+        let mut rows = [V::UNINIT; SIDE];
+        for (index, row) in rows.iter_mut().enumerate() {
+            // SAFETY: the block has `SIDE` rows of one vector.
+            *row = unsafe { V::load(block.add(index * stride)) };
+        }
+        // SAFETY: the caller vouches for the instructions.
+        unsafe { Self::reflect_rows(&mut rows) };
+        rows
+    }
+
+    #[inline(always)]
+    unsafe fn store(rows: &[V; SIDE], block: *mut u8, stride: usize) {
+        for (index, row) in rows.iter().enumerate() {
+            // SAFETY: the block has `SIDE` rows of one vector.
+            unsafe { row.store(block.add(index * stride)) };
+        }
+    }
+}
+
+impl<V: Vector, C: Cell, const SIDE: usize> Block for Square<V, C, SIDE> {
+    const BITS: u32 = SIDE.ilog2();
+    const MAX_SIZE: usize = C::BYTES;
+    type Single = Exact<C>;
+
+    #[inline(always)]
+    unsafe fn copy(_: usize, from: *const u8, from_stride: usize, to: *mut u8, to_stride: usize) {
+        // SAFETY: the caller's conditions.
+        unsafe { Self::store(&Self::load_reflected(from, from_stride), to, to_stride) }
+    }
+
+    #[inline(always)]
+    unsafe fn swap(_: usize, a: *mut u8, b: *mut u8, stride: usize) {
+        // SAFETY: the caller's conditions; each block has `SIDE` rows of one vector.
+        unsafe {
+            // Trading row by row needs registers for one block only.
+            let mut rows = Self::load_reflected(a, stride);
+            for (index, row) in rows.iter_mut().enumerate() {
+                let from_b = V::load(b.add(index * stride));
+                row.store(b.add(index * stride));
+                *row = from_b;
+            }
+            Self::reflect_rows(&mut rows);
+            Self::store(&rows, a, stride);
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn reflect(size: usize, block: *mut u8, stride: usize) {
+        // SAFETY: this `copy` loads all rows before it stores one.
+        unsafe { Self::copy(size, block, stride, block, stride) }
+    }
+}

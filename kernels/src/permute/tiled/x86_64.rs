@@ -1,0 +1,90 @@
+//! The AVX2 unit. Instructions: Intel 64 and IA-32 Architectures Software Developer's Manual, volume 2.
+//!
+//! The shuffles are `asm!` on `MaybeUninit` operands, because the intrinsics take integers, which must not hold
+//! padding and cannot hold pointers.
+
+use core::arch::asm;
+use core::arch::x86_64::{__m128i, __m256i, _MM_HINT_T1, _mm_prefetch};
+use core::mem::MaybeUninit;
+
+use super::block::Quad;
+use super::bytes::Cell;
+use super::unit::Unit;
+use super::vector::{Square, Vector};
+
+type Xmm = MaybeUninit<__m128i>;
+type Ymm = MaybeUninit<__m256i>;
+
+pub(super) struct Avx2;
+
+impl Unit for Avx2 {
+    type Cell16 = Xmm;
+    type Cell32 = Ymm;
+
+    // 32 rows of 32 bytes would not fit the registers.
+    type Block1 = Square<Xmm, MaybeUninit<u8>, 16>;
+    type Block2 = Square<Xmm, MaybeUninit<u16>, 8>;
+    type Block4 = Square<Ymm, MaybeUninit<u32>, 8>;
+    type Block8 = Square<Ymm, MaybeUninit<u64>, 4>;
+    type Block16 = Quad<Square<Ymm, Xmm, 2>>;
+
+    #[inline(never)]
+    #[target_feature(enable = "avx2,bmi1,bmi2")]
+    unsafe fn enter(work: impl FnOnce()) {
+        work();
+    }
+
+    #[inline(always)]
+    fn prefetch(address: *const u8) {
+        // SAFETY: SSE is part of x86-64, and a prefetch takes any address.
+        unsafe { _mm_prefetch(address.cast(), _MM_HINT_T1) }
+    }
+}
+
+// SAFETY: `MaybeUninit` keeps every byte of a type without padding.
+unsafe impl Cell for Xmm {}
+// SAFETY: as above.
+unsafe impl Cell for Ymm {}
+
+/// The results of two shuffles of `$a` and `$b`.
+macro_rules! shuffles {
+    ($class:ident, $a:ident, $b:ident, $low:literal, $high:literal) => {
+        (shuffles!($class, $a, $b, $low), shuffles!($class, $a, $b, $high))
+    };
+    ($class:ident, $a:ident, $b:ident, $instruction:literal) => {{
+        let result: Self;
+        // SAFETY: the instruction only moves bytes between registers.
+        unsafe {
+            asm!($instruction, lateout($class) result, in($class) $a, in($class) $b,
+                options(pure, nomem, nostack, preserves_flags));
+        }
+        result
+    }};
+}
+
+impl Vector for Xmm {
+    const UNINIT: Self = Self::uninit();
+
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    unsafe fn interleave(a: Self, b: Self, grain: usize) -> (Self, Self) {
+        match grain {
+            1 => shuffles!(xmm_reg, a, b, "vpunpcklbw {}, {}, {}", "vpunpckhbw {}, {}, {}"),
+            _ => shuffles!(xmm_reg, a, b, "vpunpcklwd {}, {}, {}", "vpunpckhwd {}, {}, {}"),
+        }
+    }
+}
+
+impl Vector for Ymm {
+    const UNINIT: Self = Self::uninit();
+
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    unsafe fn interleave(a: Self, b: Self, grain: usize) -> (Self, Self) {
+        match grain {
+            4 => shuffles!(ymm_reg, a, b, "vpunpckldq {}, {}, {}", "vpunpckhdq {}, {}, {}"),
+            8 => shuffles!(ymm_reg, a, b, "vpunpcklqdq {}, {}, {}", "vpunpckhqdq {}, {}, {}"),
+            _ => shuffles!(ymm_reg, a, b, "vinserti128 {}, {}, {:x}, 1", "vperm2i128 {}, {}, {}, 0x31"),
+        }
+    }
+}

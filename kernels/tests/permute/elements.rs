@@ -1,0 +1,101 @@
+//! Elements that are more than plain bytes, and the stack that the functions need.
+
+use std::fmt::Debug;
+use std::rc::Rc;
+use std::thread;
+
+use bitrev::{permute, permute_chunks, permute_into, permute_rows};
+
+use crate::{expected, paths, random_bytes};
+
+/// Short, within the first-level cache, and through the buffer.
+const BITS: [u32; 3] = [4, 9, 14];
+
+fn check_in_place<T: Clone + PartialEq + Debug>(element: impl Fn(usize) -> T) {
+    for bits in BITS {
+        let input: Vec<T> = (0..1 << bits).map(&element).collect();
+        let output = expected(&input, 1, input.len());
+        let mut data = input.clone();
+        permute(&mut data).unwrap();
+        assert!(data == output, "2^{bits} elements");
+        for path in paths() {
+            let mut data = input.clone();
+            // SAFETY: the length is `2^bits`.
+            unsafe { path.in_place(&mut data, bits) };
+            assert!(data == output, "{path:?}, 2^{bits} elements");
+        }
+    }
+}
+
+#[test]
+fn padding() {
+    check_in_place(|index| (index as u8, index as u16));
+    check_in_place(|index| (index % 3 != 0).then_some(index as u32));
+    check_in_place(|index| (index as u8, index as u64));
+}
+
+#[test]
+fn pointers_still_point() {
+    check_in_place(Box::new);
+    check_in_place(|index| index.to_string());
+
+    let targets: Vec<usize> = (0..1 << 14).collect();
+    let source: Vec<&usize> = targets.iter().collect();
+    let mut destination = vec![&0; source.len()];
+    permute_into(&source, &mut destination).unwrap();
+    assert!(destination == expected(&source, 1, source.len()));
+}
+
+#[test]
+fn nothing_is_dropped_or_duplicated() {
+    let owners: Vec<Rc<usize>> = (0..1 << 14).map(Rc::new).collect();
+    check_in_place(|index| Rc::clone(&owners[index]));
+    assert!(owners.iter().all(|owner| Rc::strong_count(owner) == 1));
+}
+
+#[test]
+fn over_aligned() {
+    #[derive(Clone, Debug, PartialEq)]
+    #[repr(align(128))]
+    struct Aligned(usize);
+    check_in_place(Aligned);
+}
+
+#[test]
+fn zero_sized_elements_take_no_time_at_any_length() {
+    const LEN: usize = 1 << (usize::BITS - 1);
+    let data = &mut [(); LEN][..];
+    assert_eq!(permute(data), Ok(()));
+    assert_eq!(permute_into(&[(); LEN], data), Ok(()));
+    assert_eq!(permute_rows(data, 2), Ok(()));
+    assert_eq!(permute_chunks(data, 4), Ok(()));
+}
+
+/// An overflow ends the test run.
+fn check_on_a_small_stack<const SIZE: usize>(len: usize) {
+    let input = random_bytes(len * SIZE);
+    let output = expected(&input, SIZE, len);
+    let [mut data, mut copy, mut matrix, mut batch] = [(); 4].map(|()| input.clone());
+    thread::scope(|scope| {
+        let work = || {
+            permute(data.as_chunks_mut::<SIZE>().0).unwrap();
+            permute_into(input.as_chunks::<SIZE>().0, copy.as_chunks_mut().0).unwrap();
+            permute_rows(&mut matrix, SIZE).unwrap();
+            permute_chunks(batch.as_chunks_mut::<SIZE>().0, len).unwrap();
+        };
+        thread::Builder::new().stack_size(64 << 10).spawn_scoped(scope, work).unwrap();
+    });
+    assert!([data, copy, matrix, batch].iter().all(|result| *result == output), "{len} of {SIZE} bytes");
+}
+
+#[test]
+fn a_stack_of_64_kib_is_enough() {
+    check_on_a_small_stack::<1>(1 << 17);
+    check_on_a_small_stack::<2>(1 << 16);
+    check_on_a_small_stack::<4>(1 << 16);
+    check_on_a_small_stack::<8>(1 << 15);
+    check_on_a_small_stack::<16>(1 << 14);
+    check_on_a_small_stack::<32>(1 << 13);
+    check_on_a_small_stack::<48>(1 << 12);
+    check_on_a_small_stack::<100_001>(16);
+}

@@ -1,0 +1,135 @@
+//! Every path, for every class of element size, across every length at which the method changes.
+
+use bitrev::internals::permute::Path;
+
+use crate::guarded::{Edge, Guarded};
+use crate::{expected, paths, random_bytes};
+
+const CACHE_LINE: usize = 64;
+/// Several tiles that pass through the buffer, some of them their own mirrors.
+const STAGED_BYTES: usize = 256 << 10;
+/// Past the size at which prefetching starts.
+const PREFETCHED_BYTES: usize = 5 << 20;
+
+/// A path's work on the source, if any, and the data, both as bytes.
+type Call = unsafe fn(Path, &[u8], &mut [u8], Shape);
+
+#[derive(Clone, Copy, Debug)]
+struct Shape {
+    size: usize,
+    bits: u32,
+    chunks: usize,
+}
+
+impl Shape {
+    /// The shortest permutation of at least `bytes` bytes.
+    fn of_bytes(size: usize, bytes: usize) -> Self {
+        Self { size, bits: bytes.div_ceil(size).next_power_of_two().ilog2(), chunks: 1 }
+    }
+
+    /// Every length up to that of `self`.
+    fn and_shorter(self) -> impl Iterator<Item = Self> {
+        (0..=self.bits).map(move |bits| Self { bits, ..self })
+    }
+}
+
+unsafe fn in_place<const SIZE: usize>(path: Path, _: &[u8], data: &mut [u8], shape: Shape) {
+    // SAFETY: the data has the shape.
+    unsafe {
+        match shape.chunks {
+            1 => path.in_place(data.as_chunks_mut::<SIZE>().0, shape.bits),
+            _ => path.chunks(data.as_chunks_mut::<SIZE>().0, shape.bits),
+        }
+    }
+}
+
+unsafe fn copy<const SIZE: usize>(path: Path, source: &[u8], data: &mut [u8], shape: Shape) {
+    data.fill(0);
+    // SAFETY: both have the shape.
+    unsafe { path.copy(source.as_chunks::<SIZE>().0, data.as_chunks_mut().0, shape.bits) }
+}
+
+unsafe fn rows(path: Path, _: &[u8], data: &mut [u8], shape: Shape) {
+    // SAFETY: the data has the shape.
+    unsafe { path.rows(data, shape.size, shape.bits) }
+}
+
+/// Runs each call on each path with the data that many bytes from an unmapped page, at each given edge.
+fn check(shape: Shape, calls: &[Call], placements: &[(Edge, usize)]) {
+    let len = (shape.size * shape.chunks) << shape.bits;
+    let input = random_bytes(len);
+    let output = expected(&input, shape.size, 1 << shape.bits);
+    let [mut source_memory, mut data_memory] = [(); 2].map(|()| Guarded::new(len + 2 * CACHE_LINE));
+    for &(edge, margin) in placements {
+        // The margins must come through unchanged.
+        let padded = |bytes: &[u8], margin: usize| [&vec![0xa5; margin], bytes, &vec![0x5a; margin]].concat();
+        let (before, after) = (padded(&input, margin), padded(&output, margin));
+        // A different alignment from the data's, but just as sure to take every value.
+        let source_margin = margin * 5 % CACHE_LINE;
+        let source = &source_memory.place(edge, &padded(&input, source_margin))[source_margin..][..len];
+        for (path, (index, call)) in
+            paths().flat_map(|path| calls.iter().enumerate().map(move |call| (path, call)))
+        {
+            let data = data_memory.place(edge, &before);
+            // SAFETY: the slices have the shape.
+            unsafe { call(path, source, &mut data[margin..][..len], shape) };
+            assert!(*data == *after, "{path:?}, call {index}, {shape:?}, {margin} bytes from the {edge:?}");
+        }
+    }
+}
+
+const AT_GUARD_PAGES: &[(Edge, usize)] = &[(Edge::BOTH[0], 0), (Edge::BOTH[1], 0)];
+
+fn check_size(size: usize, in_place: Call, copy: Call) {
+    for shape in Shape::of_bytes(size, STAGED_BYTES).and_shorter() {
+        check(shape, &[in_place, copy], AT_GUARD_PAGES);
+    }
+    for shape in Shape::of_bytes(size, STAGED_BYTES / 4).and_shorter() {
+        check(Shape { chunks: 3, ..shape }, &[in_place], &[(Edge::End, 0)]);
+    }
+    let every_alignment: Vec<_> = (0..CACHE_LINE).map(|margin| (Edge::Start, margin)).collect();
+    for bytes in [64, 2 << 10, 33 << 10] {
+        check(Shape::of_bytes(size, bytes), &[in_place, copy], &every_alignment);
+    }
+}
+
+macro_rules! sizes {
+    ($($name:ident: $size:literal),+) => {$(
+        #[test]
+        fn $name() {
+            check_size($size, in_place::<$size>, copy::<$size>);
+        }
+    )+};
+}
+
+sizes!(
+    size_1: 1, size_2: 2, size_3: 3, size_4: 4, size_6: 6, size_8: 8, size_12: 12, size_16: 16, size_17: 17,
+    size_32: 32, size_48: 48, size_64: 64, size_65: 65, size_1100: 1100
+);
+
+#[test]
+fn rows_of_every_width() {
+    for size in 1..=260 {
+        for shape in (Shape { size, bits: 6, chunks: 1 }).and_shorter() {
+            check(shape, &[rows], AT_GUARD_PAGES);
+        }
+        check(Shape::of_bytes(size, 33 << 10), &[rows], &[(Edge::End, size % CACHE_LINE)]);
+    }
+}
+
+#[test]
+fn sizes_that_prefetch() {
+    let at_the_end = &[(Edge::End, 0)];
+    check(Shape::of_bytes(8, PREFETCHED_BYTES), &[in_place::<8>, copy::<8>], at_the_end);
+    check(Shape::of_bytes(48, PREFETCHED_BYTES), &[in_place::<48>, copy::<48>], at_the_end);
+    check(Shape::of_bytes(1100, PREFETCHED_BYTES), &[in_place::<1100>, copy::<1100>], at_the_end);
+    for bytes in [2 << 10, 128 << 10] {
+        let shape = Shape { chunks: PREFETCHED_BYTES / bytes, ..Shape::of_bytes(32, bytes) };
+        check(shape, &[in_place::<32>], at_the_end);
+    }
+}
+
+#[test]
+fn the_public_functions_take_the_last_path_that_the_processor_has() {
+    assert_eq!(format!("{:?}", Path::best()), format!("{:?}", paths().last().unwrap()));
+}
