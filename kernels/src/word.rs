@@ -40,7 +40,8 @@ macro_rules! words {
         impl Primitive for $word {
             const WIDTH: u32 = <$word>::BITS;
 
-            #[inline]
+            // So that even an unoptimised GPU kernel holds the instruction itself.
+            #[inline(always)]
             fn brev(self) -> Self {
                 arch::$brev(self as $unsigned) as Self
             }
@@ -62,7 +63,12 @@ macro_rules! words {
             }
             #[inline]
             fn shift_down(self, bits: u32) -> Self {
-                (self as $unsigned).unbounded_shr(bits) as Self
+                let (mut x, mut bits) = (self as $unsigned, bits);
+                // These processors shift by one bit at a time, but move a byte at once.
+                while cfg!(any(mcu = "avr", mcu = "msp430")) && Self::WIDTH > 16 && bits >= 8 {
+                    (x, bits) = (x.unbounded_shr(8), bits - 8);
+                }
+                x.unbounded_shr(bits) as Self
             }
             #[inline]
             fn from_count(count: u32) -> Self {
