@@ -14,6 +14,22 @@ fn main() {
     set_cfg("neon_vectors", arch == "aarch64" && little_endian && has_feature("neon"));
     // The AVX-512 and GFNI intrinsics are stable from Rust 1.89.
     set_cfg("avx512_vectors", x86_vectors && rustc_minor_version().is_some_and(|minor| minor >= 89));
+
+    println!(
+        r#"cargo::rustc-check-cfg=cfg(mcu, values("none", "arm_baseline", "arm_mainline", "avr", "msp430", "riscv32"))"#
+    );
+    println!(r#"cargo::rustc-cfg=mcu="{}""#, microcontroller(&arch));
+}
+
+/// The file in `src/arch` that is tuned for the target. On stable Rust only its name tells Arm profiles apart.
+fn microcontroller(arch: &str) -> &str {
+    let target = env::var("TARGET").unwrap_or_default();
+    match (arch, target.split('-').next().unwrap_or_default()) {
+        ("arm", "thumbv6m" | "thumbv8m.base") => "arm_baseline",
+        ("arm", "thumbv7m" | "thumbv7em" | "thumbv8m.main") => "arm_mainline",
+        ("avr" | "msp430" | "riscv32", _) => arch,
+        _ => "none",
+    }
 }
 
 fn set_cfg(name: &str, holds: bool) {

@@ -20,7 +20,7 @@ macro_rules! builtin {
         }
         #[inline]
         pub(crate) fn $ffs(x: $word) -> u32 {
-            if x == 0 { 0 } else { x.trailing_zeros() + 1 }
+            if x == 0 { 0 } else { super::fallback::add_counts(super::$ctz(x), 1) }
         }
     };
 }

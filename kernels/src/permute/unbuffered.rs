@@ -2,35 +2,94 @@
 //!
 //! Everything is inlinable, so that a constant length folds.
 
-use core::ptr;
+use core::{mem, ptr};
 
-use super::pairs::{SwapPairs, mirror};
+use super::pairs::mirror;
 
-/// Permutes `data`.
+/// Elsewhere it is cheaper to count in reverse than to reverse each index.
+const REVERSES_IN_HARDWARE: bool = cfg!(any(
+    target_arch = "nvptx64",
+    target_arch = "aarch64",
+    mcu = "arm_mainline",
+    target_feature = "zbkb"
+));
+
+/// Calls `visit(i, j, half)` for each even `i` in the lower half of `len`, which is `2^bits` and at least 4. Its
+/// mirror image `j` is even and in the lower half too, so one reversal settles four indices: adding 1 to either
+/// adds `half` to the other.
+#[inline(always)]
+fn for_each_quartet(len: usize, bits: u32, mut visit: impl FnMut(usize, usize, usize)) {
+    let (half, mut i, mut j) = (len / 2, 0, 0);
+    loop {
+        visit(i, j, half);
+        i += 2;
+        if i == half {
+            return;
+        }
+        if REVERSES_IN_HARDWARE {
+            j = mirror(i, bits);
+        } else {
+            // Adds one at the top, and carries downwards.
+            let mut carry = half / 2;
+            while j & carry != 0 {
+                j ^= carry;
+                carry /= 2;
+            }
+            j |= carry;
+        }
+    }
+}
+
+/// Calls `swap` once for each pair of different indices below `len`, which is `2^bits`, that mirror each other.
+#[inline(always)]
+fn for_each_pair(len: usize, bits: u32, swap: impl Fn(usize, usize)) {
+    if len >= 4 {
+        for_each_quartet(len, bits, #[inline(always)] |i, j, half| {
+            swap(i + 1, j + half);
+            if i < j {
+                swap(i, j);
+                swap(i + half + 1, j + half + 1);
+            }
+        });
+    }
+}
+
+/// Permutes the elements.
 ///
 /// # Safety
 ///
 /// `data` has `2^bits` elements.
 #[inline]
 pub unsafe fn in_place<T>(data: &mut [T], bits: u32) {
-    // SAFETY: the elements are `2^bits` rows of one.
-    unsafe { rows(data, 1, bits) }
+    let first = data.as_mut_ptr();
+    // SAFETY: `i` and `j` are different elements.
+    for_each_pair(data.len(), bits, #[inline(always)] |i, j| unsafe { mem::swap(&mut *first.add(i), &mut *first.add(j)) });
 }
 
-/// Writes the permutation of `source` to `destination`.
+/// Writes the permuted elements of `source` to `destination`.
 ///
 /// # Safety
 ///
 /// Both have `2^bits` elements.
 #[inline]
 pub unsafe fn into<T: Copy>(source: &[T], destination: &mut [T], bits: u32) {
-    for (index, to) in destination.iter_mut().enumerate() {
-        // SAFETY: a mirrored index is below `2^bits`.
-        *to = unsafe { *source.get_unchecked(mirror(index, bits)) };
+    let (len, from, to) = (source.len(), source.as_ptr(), destination.as_mut_ptr());
+    // SAFETY: both indices are below `len`, and the slices cannot overlap.
+    let copy = |i: usize, j: usize| unsafe { to.add(i).copy_from_nonoverlapping(from.add(j), 1) };
+    if len < 4 {
+        // Each index is its own mirror image.
+        copy(0, 0);
+        return copy(len - 1, len - 1);
     }
+    for_each_quartet(len, bits, |i, j, half| {
+        copy(i, j);
+        copy(i + 1, j + half);
+        copy(i + half, j + 1);
+        copy(i + half + 1, j + half + 1);
+    });
 }
 
-/// Permutes the rows of `data`.
+/// Permutes the rows.
 ///
 /// # Safety
 ///
@@ -38,17 +97,17 @@ pub unsafe fn into<T: Copy>(source: &[T], destination: &mut [T], bits: u32) {
 #[inline]
 pub unsafe fn rows<T>(data: &mut [T], width: usize, bits: u32) {
     let first = data.as_mut_ptr();
-    for (i, j) in SwapPairs::new(bits) {
+    for_each_pair(1 << bits, bits, |i, j| {
         // SAFETY: `i` and `j` are different rows, both below `2^bits`.
         unsafe { ptr::swap_nonoverlapping(first.add(i * width), first.add(j * width), width) };
-    }
+    });
 }
 
 /// Permutes each chunk of `2^bits` elements.
 ///
 /// # Safety
 ///
-/// `2^bits` fits a `usize` and divides the length of `data`.
+/// `2^bits` fits a `usize`.
 #[inline]
 pub unsafe fn chunks<T>(mut data: &mut [T], bits: u32) {
     while let Some((chunk, rest)) = data.split_at_mut_checked(1 << bits) {

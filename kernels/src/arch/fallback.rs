@@ -1,0 +1,180 @@
+//! The software algorithms that microcontrollers choose from. They compile everywhere, so that the host can
+//! prove them.
+
+use super::table::{self, SEAL};
+
+/// Hides how `x` was computed. LLVM would recognise these algorithms and put `core`'s slower code back.
+#[inline(always)]
+pub(super) fn opaque<T: Register>(x: T) -> T {
+    x.opaque()
+}
+
+pub(super) trait Register: Sized {
+    #[inline(always)]
+    fn opaque(self) -> Self {
+        self
+    }
+}
+
+macro_rules! register {
+    ($word:ty, $fits:meta) => {
+        impl Register for $word {
+            #[cfg($fits)]
+            #[inline(always)]
+            fn opaque(mut self) -> Self {
+                // SAFETY: there is no instruction.
+                unsafe {
+                    core::arch::asm!("/* {} */", inout(reg) self, options(pure, nomem, nostack, preserves_flags));
+                }
+                self
+            }
+        }
+    };
+}
+
+register!(u8, mcu = "avr");
+register!(u16, mcu = "msp430");
+register!(u32, any(mcu = "arm_baseline", mcu = "arm_mainline", mcu = "riscv32"));
+
+/// An unsigned integer that splits in two.
+pub trait Halves: Copy {
+    /// The type of each half.
+    type Half: Copy + Default + PartialEq;
+    /// The width of each half.
+    const HALF_BITS: u32;
+    /// The low half and the high half.
+    fn split(self) -> (Self::Half, Self::Half);
+    /// The inverse of `split`.
+    fn join(low: Self::Half, high: Self::Half) -> Self;
+}
+
+macro_rules! halves {
+    ($($word:ty => $half:ty),+) => {$(
+        impl Halves for $word {
+            type Half = $half;
+            const HALF_BITS: u32 = <$half>::BITS;
+
+            #[inline(always)]
+            fn split(self) -> ($half, $half) {
+                (self as $half, (self >> <$half>::BITS) as $half)
+            }
+            #[inline(always)]
+            fn join(low: $half, high: $half) -> Self {
+                Self::from(low) | (Self::from(high) << <$half>::BITS)
+            }
+        }
+    )+};
+}
+
+halves!(u16 => u8, u32 => u16, u64 => u32, u128 => u64);
+
+/// Adds two bit counts in one register, where a `u32` would take two or four.
+#[inline(always)]
+pub(super) fn add_counts(a: u32, b: u32) -> u32 {
+    if cfg!(target_arch = "avr") {
+        (a as u8).wrapping_add(b as u8).into()
+    } else {
+        (a as usize).wrapping_add(b as usize) as u32
+    }
+}
+
+/// Reverses each half and exchanges them.
+#[inline(always)]
+pub fn brev_by_halves<T: Halves>(x: T, brev: impl Fn(T::Half) -> T::Half) -> T {
+    let (low, high) = x.split();
+    T::join(brev(high), brev(low))
+}
+
+/// Counts in the low half, unless it is zero.
+#[inline(always)]
+pub fn ctz_by_halves<T: Halves>(x: T, ctz: impl Fn(T::Half) -> u32) -> u32 {
+    let (low, high) = x.split();
+    if low != T::Half::default() { ctz(low) } else { add_counts(ctz(high), T::HALF_BITS) }
+}
+
+/// Counts in the high half, unless it is zero.
+#[inline(always)]
+pub fn clz_by_halves<T: Halves>(x: T, clz: impl Fn(T::Half) -> u32) -> u32 {
+    let (low, high) = x.split();
+    if high != T::Half::default() { clz(high) } else { add_counts(clz(low), T::HALF_BITS) }
+}
+
+/// One look-up in 256 bytes.
+#[inline(always)]
+pub fn brev_u8_by_table(x: u8) -> u8 {
+    table::REVERSED_BYTE.get(x.into())
+}
+
+/// Two look-ups in 16 bytes.
+#[inline(always)]
+pub fn brev_u8_by_nibbles(x: u8) -> u8 {
+    let reversed = |nibble: u8| table::REVERSED_NIBBLE.get(nibble.into());
+    (reversed(x & 15) << 4) | reversed(x >> 4)
+}
+
+/// Knuth's reversal: a rotation and three exchanges, one step fewer than the usual ladder.
+#[inline(always)]
+pub fn brev_u32_by_exchanges(x: u32) -> u32 {
+    let exchange = |x: u32, distance: u32, mask: u32| {
+        let differing = (x ^ (x >> distance)) & mask;
+        x ^ (differing | (differing << distance))
+    };
+    exchange(exchange(exchange(x.rotate_left(15), 10, 0x003f_801f), 4, 0x0e03_8421), 2, 0x2248_8842)
+}
+
+/// One look-up in 256 bytes.
+#[inline(always)]
+pub fn ctz_u8_by_table(x: u8) -> u32 {
+    table::CTZ_OF_BYTE.get(x.into()).into()
+}
+
+/// One test and a look-up in 16 bytes.
+#[inline(always)]
+pub fn ctz_u8_by_nibbles(x: u8) -> u32 {
+    let count = |nibble: u8| u32::from(table::CTZ_OF_NIBBLE.get(nibble.into()));
+    if x & 15 != 0 { count(x & 15) } else { add_counts(count(x >> 4), 4) }
+}
+
+/// Seal's hash of the lowest set bit, and a look-up in 64 bytes.
+#[inline(always)]
+pub fn ctz_u32_by_multiplying(x: u32) -> u32 {
+    unhash(opaque(x & x.wrapping_neg()).wrapping_mul(SEAL))
+}
+
+/// [`ctz_u32_by_multiplying`] for processors with no multiplier.
+#[inline(always)]
+pub fn ctz_u32_by_shifting(x: u32) -> u32 {
+    let bit = x & x.wrapping_neg();
+    let times_17 = opaque(bit.wrapping_add(opaque(bit << 4)));
+    let times_17_65 = opaque(times_17.wrapping_add(opaque(times_17 << 6)));
+    unhash(opaque(times_17_65 << 16).wrapping_sub(times_17_65))
+}
+
+#[inline(always)]
+fn unhash(product: u32) -> u32 {
+    table::CTZ_OF_HASH.get((product >> 26) as usize).into()
+}
+
+/// One test and a look-up in 16 bytes.
+#[inline(always)]
+pub fn clz_u8_by_nibbles(x: u8) -> u32 {
+    let count = |nibble: u8| u32::from(table::CLZ_OF_NIBBLE.get(nibble.into()));
+    if x >> 4 != 0 { count(x >> 4) } else { add_counts(count(x), 4) }
+}
+
+/// Finds the highest nibble that is not zero by bisection, then looks it up in 16 bytes. `x` has `BITS` bits.
+#[inline(always)]
+pub fn clz_by_bisection<const BITS: u32>(mut x: u32) -> u32 {
+    let mut skipped = BITS - 4;
+    let mut narrow = |bits: u32| {
+        if bits < BITS && x >> bits != 0 {
+            // A branch is shorter than the selects that LLVM would make of it.
+            x = opaque(x >> bits);
+            skipped -= bits;
+        }
+    };
+    narrow(16);
+    narrow(8);
+    narrow(4);
+    skipped + u32::from(table::CLZ_OF_NIBBLE.get(x as usize))
+}
