@@ -64,8 +64,8 @@ macro_rules! words {
             #[inline]
             fn shift_down(self, bits: u32) -> Self {
                 let (mut x, mut bits) = (self as $unsigned, bits);
-                // These processors shift by one bit at a time, but move a byte at once.
-                while cfg!(any(mcu = "avr", mcu = "msp430")) && Self::WIDTH > 16 && bits >= 8 {
+                // An AVR shifts by one bit at a time, but moves a byte at once.
+                while cfg!(target_arch = "avr") && Self::WIDTH > 16 && bits >= 8 {
                     (x, bits) = (x.unbounded_shr(8), bits - 8);
                 }
                 x.unbounded_shr(bits) as Self

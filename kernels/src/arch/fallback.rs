@@ -33,7 +33,6 @@ macro_rules! register {
 }
 
 register!(u8, mcu = "avr");
-register!(u16, mcu = "msp430");
 register!(u32, any(mcu = "arm_baseline", mcu = "arm_mainline", mcu = "riscv32"));
 
 /// An unsigned integer that splits in two.

@@ -3,14 +3,24 @@
 pub(crate) use super::builtin::*;
 use super::fallback::*;
 
+#[cfg(feature = "tables")]
 primitives! {
-    fn brev_u8(x: u8) -> u8 = if cfg!(feature = "tables") { brev_u8_by_table(x) } else { brev_u8_by_nibbles(x) };
+    fn brev_u8(x: u8) -> u8 = brev_u8_by_table(x);
     fn brev_u16(x: u16) -> u16 = brev_by_halves(x, brev_u8);
     fn brev_u32(x: u32) -> u32 = brev_by_halves(x, brev_u16);
     fn brev_u64(x: u64) -> u64 = brev_by_halves(x, brev_u32);
     fn brev_u128(x: u128) -> u128 = brev_by_halves(x, brev_u64);
 
-    fn ctz_u8(x: u8) -> u32 = if cfg!(feature = "tables") { ctz_u8_by_table(x) } else { ctz_u8_by_nibbles(x) };
+    fn ctz_u8(x: u8) -> u32 = ctz_u8_by_table(x);
+}
+
+#[cfg(not(feature = "tables"))]
+primitives! {
+    fn brev_u8(x: u8) -> u8 = brev_u8_by_nibbles(x);
+    fn ctz_u8(x: u8) -> u32 = ctz_u8_by_nibbles(x);
+}
+
+primitives! {
     fn ctz_u16(x: u16) -> u32 = ctz_by_halves(x, ctz_u8);
     fn ctz_u32(x: u32) -> u32 = ctz_by_halves(x, ctz_u16);
     fn ctz_u64(x: u64) -> u32 = ctz_by_halves(x, ctz_u32);

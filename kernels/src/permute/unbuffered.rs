@@ -44,13 +44,18 @@ fn for_each_quartet(len: usize, bits: u32, mut visit: impl FnMut(usize, usize, u
 #[inline(always)]
 fn for_each_pair(len: usize, bits: u32, swap: impl Fn(usize, usize)) {
     if len >= 4 {
-        for_each_quartet(len, bits, #[inline(always)] |i, j, half| {
-            swap(i + 1, j + half);
-            if i < j {
-                swap(i, j);
-                swap(i + half + 1, j + half + 1);
-            }
-        });
+        for_each_quartet(
+            len,
+            bits,
+            #[inline(always)]
+            |i, j, half| {
+                swap(i + 1, j + half);
+                if i < j {
+                    swap(i, j);
+                    swap(i + half + 1, j + half + 1);
+                }
+            },
+        );
     }
 }
 
@@ -62,8 +67,16 @@ fn for_each_pair(len: usize, bits: u32, swap: impl Fn(usize, usize)) {
 #[inline]
 pub unsafe fn in_place<T>(data: &mut [T], bits: u32) {
     let first = data.as_mut_ptr();
-    // SAFETY: `i` and `j` are different elements.
-    for_each_pair(data.len(), bits, #[inline(always)] |i, j| unsafe { mem::swap(&mut *first.add(i), &mut *first.add(j)) });
+    for_each_pair(
+        data.len(),
+        bits,
+        #[inline(always)]
+        |i, j| {
+            // SAFETY: `i` and `j` are different elements. `ptr::swap` would put a whole element on the stack.
+            let (a, b) = unsafe { (&mut *first.add(i), &mut *first.add(j)) };
+            mem::swap(a, b);
+        },
+    );
 }
 
 /// Writes the permuted elements of `source` to `destination`.
