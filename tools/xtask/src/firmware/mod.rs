@@ -1,13 +1,116 @@
 //! The tasks for microcontrollers.
 
+mod board;
+mod count;
+mod emulator;
+mod examples;
+mod footprint;
+mod image;
+mod lint;
+mod no_panic;
+mod suite;
+
+use std::num::NonZero;
+use std::sync::Mutex;
+use std::thread;
+
 use anyhow::Result;
-use xshell::Shell;
+use clap::ValueEnum;
+use xshell::{Shell, cmd};
+
+use crate::project;
+use board::Board;
 
 #[derive(clap::Subcommand)]
-pub enum Task {}
+pub enum Task {
+    /// Run the conformance suite on emulated microcontrollers, with and without `tables`
+    Firmware {
+        #[command(flatten)]
+        boards: Boards,
+        /// Run this example instead, and print its messages
+        #[arg(long)]
+        example: Option<String>,
+    },
+    /// Count executed instructions and flash bytes on microcontrollers, beside `core`'s
+    Count(Boards),
+    /// Check that firmware which calls `bitrev` links no panic code
+    NoPanic(Boards),
+    /// Run all that CI runs for microcontrollers
+    TestFirmware(Boards),
+    /// Compare every 32-bit algorithm with the oracle on all 2^32 inputs
+    Exhaustive,
+}
+
+#[derive(clap::Args)]
+pub struct Boards {
+    /// Only these boards
+    #[arg(value_name = "BOARD")]
+    named: Vec<Board>,
+}
+
+impl Boards {
+    /// The chosen boards, with their tools installed.
+    fn prepare(&self, sh: &Shell) -> Result<&[Board]> {
+        let boards = if self.named.is_empty() { Board::value_variants() } else { &self.named };
+        board::install(sh, boards)?;
+        Ok(boards)
+    }
+}
 
 impl Task {
-    pub fn run(self, _sh: &Shell) -> Result<()> {
-        match self {}
+    pub fn run(self, sh: &Shell) -> Result<()> {
+        match self {
+            Self::Firmware { boards, example: None } => suite::run(boards.prepare(sh)?),
+            Self::Firmware { boards, example: Some(name) } => examples::show(sh, boards.prepare(sh)?, &name),
+            Self::Count(boards) => count::print_and_check(boards.prepare(sh)?),
+            Self::NoPanic(boards) => no_panic::check(boards.prepare(sh)?),
+            Self::TestFirmware(boards) => test_boards(sh, boards.prepare(sh)?),
+            Self::Exhaustive => {
+                Ok(cmd!(sh, "cargo test --release --package bitrev --test fallback -- --ignored --nocapture")
+                    .run()?)
+            }
+        }
     }
+}
+
+/// Runs all that CI runs for microcontrollers.
+pub fn test(sh: &Shell) -> Result<()> {
+    Task::TestFirmware(Boards { named: Vec::new() }).run(sh)
+}
+
+fn test_boards(sh: &Shell, boards: &[Board]) -> Result<()> {
+    // These checks concern a board's runtime, which the boards of a family share.
+    let mut one_per_family = boards.to_vec();
+    one_per_family.dedup_by_key(|board| board.family());
+
+    lint::check(sh, boards, &one_per_family)?;
+    suite::run(boards)?;
+    suite::check_failures_are_caught(&one_per_family)?;
+    examples::check(&one_per_family)?;
+    no_panic::check(boards)?;
+    count::check(boards)
+}
+
+/// Does a job for each item on all cores, and keeps the results in order. Starts no job after one has failed.
+fn in_parallel<T: Sync, R: Send>(
+    items: &[T],
+    job: impl Fn(&Shell, &T) -> Result<R> + Sync,
+) -> Result<Vec<R>> {
+    let queue = Mutex::new(items.iter().enumerate());
+    let next = || queue.lock().expect("nothing panics with the lock").next();
+    let work = || -> Result<Vec<(usize, R)>> {
+        let sh = project::shell()?;
+        let results = std::iter::from_fn(next).map(|(index, item)| Ok((index, job(&sh, item)?)));
+        results.collect::<Result<_>>().inspect_err(|_| while next().is_some() {})
+    };
+    let mut results = Vec::new();
+    thread::scope(|scope| -> Result<()> {
+        let cores = thread::available_parallelism().map_or(1, NonZero::get);
+        for worker in (0..cores).map(|_| scope.spawn(work)).collect::<Vec<_>>() {
+            results.extend(worker.join().expect("a job panicked")?);
+        }
+        Ok(())
+    })?;
+    results.sort_by_key(|&(index, _)| index);
+    Ok(results.into_iter().map(|(_, result)| result).collect())
 }

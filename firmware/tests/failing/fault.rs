@@ -1,0 +1,10 @@
+//! Must fail: the processor faults.
+
+#![no_std]
+#![no_main]
+
+bitrev_firmware::suite! {
+    fn faults() {
+        bitrev_firmware::fault()
+    }
+}
