@@ -4,9 +4,12 @@
 
 use core::arch::x86_64::*;
 use core::array;
+use core::mem::transmute;
 
 use super::api::{Bitmap, Position};
-use super::vector::{self, Batch, LINE_WORDS, Line, Unit};
+use super::queue::Batch;
+use super::vector::{self, Block, Unit};
+use super::x86_64::prefetch_after;
 use crate::cpu::Avx512;
 
 #[target_feature(enable = "avx512f,avx512vl,avx512vpopcntdq,bmi1,bmi2,popcnt")]
@@ -29,26 +32,19 @@ impl Unit for Avx512 {
     const OVERSHOOT: usize = 0;
 
     #[inline(always)]
-    fn pack(
-        self,
-        line: &Line,
-        base: u64,
-        words: &mut [u64; LINE_WORDS],
-        bases: &mut [u64; LINE_WORDS],
-    ) -> usize {
-        // SAFETY: `self` proves the features, and each array is one vector.
+    fn nonzero_words(self, block: &Block) -> u64 {
+        prefetch_after(block);
+        // SAFETY: `self` proves the features, and a block is aligned vectors.
         unsafe {
-            let line = _mm512_load_si512(line.0.as_ptr().cast());
-            let offsets = _mm512_setr_epi64(0, 64, 128, 192, 256, 320, 384, 448);
-            let all_bases = _mm512_add_epi64(_mm512_set1_epi64(base as i64), offsets);
-            let nonzero = _mm512_test_epi64_mask(line, line);
-            // Compressing straight to memory is microcoded on Zen 4.
-            _mm512_storeu_si512(words.as_mut_ptr().cast(), _mm512_mask_compress_epi64(line, nonzero, line));
-            _mm512_storeu_si512(
-                bases.as_mut_ptr().cast(),
-                _mm512_mask_compress_epi64(all_bases, nonzero, all_bases),
-            );
-            nonzero.count_ones() as usize
+            let [a, b, c, d, e, f, g, h] = *transmute::<&Block, &[__m512i; 8]>(block);
+            // Packing saturates, so a word shrinks to a byte that is zero only if the word was.
+            let low = _mm512_packs_epi32(_mm512_packs_epi32(a, b), _mm512_packs_epi32(c, d));
+            let high = _mm512_packs_epi32(_mm512_packs_epi32(e, f), _mm512_packs_epi32(g, h));
+            // It leaves every fourth pair of words in each quarter of the vector.
+            let order =
+                transmute::<[u16; 32], __m512i>(array::from_fn(|pair| (pair % 4 * 8 + pair / 4) as u16));
+            let bytes = _mm512_permutexvar_epi16(order, _mm512_packs_epi16(low, high));
+            _mm512_test_epi8_mask(bytes, bytes)
         }
     }
 
@@ -61,12 +57,14 @@ impl Unit for Avx512 {
         unsafe {
             let bit_indices =
                 _mm512_loadu_si512(array::from_fn::<u8, 64, _>(|index| index as u8).as_ptr().cast());
-            for (word, base) in batch.entries() {
+            for (&word, base) in batch.entries() {
                 let ones = word.count_ones() as usize;
                 let mut indices = _mm512_mask_compress_epi8(bit_indices, word, bit_indices);
                 let mut filled = _bzhi_u64(u64::MAX, ones as u32);
                 let mut done = 0;
                 loop {
+                    // Masked stores to lines that are not cached run at less than half the speed.
+                    _mm_prefetch::<_MM_HINT_T0>(to.wrapping_add(done).wrapping_byte_add(2048).cast());
                     indices = store_lowest(indices, base, filled, to.wrapping_add(done));
                     filled >>= lanes;
                     done += lanes;

@@ -1,8 +1,16 @@
 //! Reads words of any type as chunks of one register each, in the same bit order on every processor.
 
+use core::ops::Range;
+
+use super::api::Bitmap;
 use crate::Word;
 
 pub(super) const CHUNK_BITS: usize = usize::BITS as usize;
+/// Chunks that are tested one by one before a gap is again sought with vectors.
+#[cfg(any(x86_vectors, neon_vectors))]
+const WINDOW: usize = 256;
+#[cfg(not(any(x86_vectors, neon_vectors)))]
+const WINDOW: usize = usize::MAX;
 
 /// A cursor over the chunks that a view touches, with the bits outside the view cleared.
 ///
@@ -11,25 +19,27 @@ pub(super) const CHUNK_BITS: usize = usize::BITS as usize;
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub(super) struct Chunks<'a, W> {
     words: &'a [W],
-    index: usize,
+    next: usize,
+    /// At most `last_index`. The chunks before that lie wholly within the words.
+    window_end: usize,
     last_index: usize,
     last: usize,
     base: usize,
 }
 
 impl<'a, W: Word> Chunks<'a, W> {
-    /// The first chunk of a view that `shape::view` accepts, and a cursor that stands on it.
+    /// The first chunk of a view, and a cursor that stands on it.
     #[inline]
-    pub(super) fn first(words: &'a [W], offset: usize, len: usize) -> (usize, Self) {
+    pub(super) fn first(Bitmap { words, offset, len }: Bitmap<'a, W>) -> (usize, Self) {
         let end = offset + len;
         let (index, last_index) = (offset / CHUNK_BITS, end / CHUNK_BITS);
         let last = load(words, last_index) & !(usize::MAX << (end % CHUNK_BITS));
         let first = if index == last_index { last } else { load(words, index) };
         let skipped = offset % CHUNK_BITS;
-        (
-            first & (usize::MAX << skipped),
-            Self { words, index, last_index, last, base: skipped.wrapping_neg() },
-        )
+        let mut chunks =
+            Self { words, next: index + 1, window_end: 0, last_index, last, base: skipped.wrapping_neg() };
+        chunks.open_window();
+        (first & (usize::MAX << skipped), chunks)
     }
 
     /// The position in the view of the current chunk's bit 0, wrapped if that lies before the view.
@@ -43,34 +53,81 @@ impl<'a, W: Word> Chunks<'a, W> {
     pub(super) fn lowest_position(&self, bits: usize) -> usize {
         self.base().wrapping_add(crate::ctz(bits) as usize)
     }
-}
 
-impl<W: Word> Iterator for Chunks<'_, W> {
-    type Item = usize;
+    /// The chunks after the current one.
+    #[inline]
+    pub(super) fn rest(self) -> impl Iterator<Item = usize> {
+        let last = (self.next <= self.last_index).then_some(self.last);
+        (self.next..self.last_index).map(move |index| load(self.words, index)).chain(last)
+    }
+
+    /// Moves to the next chunk that differs from `level`, which is 0 or all ones.
+    #[inline(always)]
+    pub(super) fn seek(&mut self, level: usize) -> Option<usize> {
+        loop {
+            while self.next < self.window_end {
+                // SAFETY: the chunk comes before the last. Checking that again costs a tenth of the speed.
+                let bits = pack(unsafe { self.words.get_unchecked(span::<W>(self.next)) }, self.next);
+                self.advance(1);
+                if bits != level {
+                    return Some(bits);
+                }
+            }
+            #[cfg(any(x86_vectors, neon_vectors))]
+            if self.next < self.last_index {
+                self.advance(super::vector::level_chunks(self.words, self.next..self.last_index, level));
+                self.open_window();
+                continue;
+            }
+            if self.next > self.last_index {
+                return None;
+            }
+            self.advance(1);
+            return (self.last != level).then_some(self.last);
+        }
+    }
 
     #[inline]
-    fn next(&mut self) -> Option<usize> {
-        if self.index == self.last_index {
-            return None;
-        }
-        self.index += 1;
-        self.base = self.base.wrapping_add(CHUNK_BITS);
-        Some(if self.index == self.last_index { self.last } else { load(self.words, self.index) })
+    fn advance(&mut self, chunks: usize) {
+        self.next += chunks;
+        self.base = self.base.wrapping_add(chunks * CHUNK_BITS);
     }
+
+    #[inline]
+    fn open_window(&mut self) {
+        self.window_end = self.last_index.min(self.next.saturating_add(WINDOW));
+    }
+}
+
+/// The words that hold chunk `index`.
+#[inline]
+fn span<W: Word>(index: usize) -> Range<usize> {
+    let width = W::WIDTH as usize;
+    let (start, len) = if width > CHUNK_BITS {
+        (index / (width / CHUNK_BITS), 1)
+    } else {
+        (index * (CHUNK_BITS / width), CHUNK_BITS / width)
+    };
+    start..start + len
+}
+
+/// Chunk `index` from the words in its [`span`], or from the first of them and zeros.
+#[inline]
+fn pack<W: Word>(words: &[W], index: usize) -> usize {
+    let width = W::WIDTH as usize;
+    if width >= CHUNK_BITS {
+        let shift = (index % (width / CHUNK_BITS) * CHUNK_BITS) as u32;
+        return words.first().map_or(0, |word| word.shift_down(shift).low_usize());
+    }
+    // For a whole span the compiler merges the loads.
+    words.iter().rfold(0, |chunk, word| (chunk << width) | word.low_usize())
 }
 
 /// Chunk `index` of `words`, with zeros past their end.
 #[inline]
 fn load<W: Word>(words: &[W], index: usize) -> usize {
-    let width = W::WIDTH as usize;
-    if width >= CHUNK_BITS {
-        let chunks_per_word = width / CHUNK_BITS;
-        let shift = (index % chunks_per_word * CHUNK_BITS) as u32;
-        return words.get(index / chunks_per_word).map_or(0, |word| word.shift_down(shift).low_usize());
+    match words.get(span::<W>(index)) {
+        Some(whole) => pack(whole, index),
+        None => pack(words.get(span::<W>(index).start..).unwrap_or_default(), index),
     }
-    let words_per_chunk = CHUNK_BITS / width;
-    let pack = |words: &[W]| words.iter().rfold(0, |chunk, &word| (chunk << width) | word.low_usize());
-    let rest = words.get(index * words_per_chunk..).unwrap_or_default();
-    // A fixed count lets the compiler merge the loads.
-    rest.get(..words_per_chunk).map_or_else(|| pack(rest), pack)
 }

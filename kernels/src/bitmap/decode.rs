@@ -3,34 +3,42 @@
 //! A loop that stops at a word's last bit is mispredicted about once per word. These write a fixed number of
 //! elements instead, and the next word's positions overwrite the excess.
 
+use core::ptr;
+
 use super::api::Position;
-use super::vector::Batch;
+use super::queue::Batch;
 
 /// The most elements written past the last position.
-pub(super) const OVERSHOOT: usize = 8;
+pub(super) const OVERSHOOT: usize = 11;
 
-/// For each byte, the indices of its set bits, padded with zeros.
-pub(super) static BIT_INDICES: [[u8; 8]; 256] = {
-    let mut table = [[0; 8]; 256];
+/// A vector unit that widens bytes to positions. A value proves that the processor has it.
+pub(super) trait Widen: Copy {
+    /// Writes `base + offset + index` for each of `indices`. No `offset + index` reaches 64.
+    ///
+    /// # Safety
+    ///
+    /// `to` has room for eight.
+    unsafe fn store_eight<P: Position>(self, indices: &[u8; 8], offset: u8, base: usize, to: *mut P);
+}
+
+/// The set bits of each byte.
+struct ByteTable {
+    /// Padded with zeros.
+    indices: [[u8; 8]; 256],
+    /// SSSE3 comes without `popcnt`.
+    counts: [u8; 256],
+}
+
+static BYTES: ByteTable = {
+    let mut table = ByteTable { indices: [[0; 8]; 256], counts: [0; 256] };
     let mut byte = 0;
-    while byte < table.len() {
-        let (mut bits, mut slot) = (byte, 0);
+    while byte < 256 {
+        let mut bits = byte;
         while bits != 0 {
-            table[byte][slot] = bits.trailing_zeros() as u8;
+            table.indices[byte][table.counts[byte] as usize] = bits.trailing_zeros() as u8;
+            table.counts[byte] += 1;
             bits &= bits - 1;
-            slot += 1;
         }
-        byte += 1;
-    }
-    table
-};
-
-/// For each byte, its number of set bits. SSSE3 comes without `popcnt`.
-static BIT_COUNTS: [u8; 256] = {
-    let mut table = [0; 256];
-    let mut byte = 0;
-    while byte < table.len() {
-        table[byte] = byte.count_ones() as u8;
         byte += 1;
     }
     table
@@ -42,14 +50,15 @@ static BIT_COUNTS: [u8; 256] = {
 ///
 /// There is room for the positions and [`OVERSHOOT`] more.
 #[inline(always)]
-pub(super) unsafe fn by_density<P: Position>(batch: Batch<'_>, to: *mut P) -> *mut P {
+pub(super) unsafe fn by_density<P: Position>(unit: impl Widen, batch: Batch<'_>, to: *mut P) -> *mut P {
     // SAFETY: the caller vouches for the room.
     unsafe {
         match batch.density {
             0..20 => by_counting::<P, 2>(batch, to),
             20..40 => by_counting::<P, 4>(batch, to),
             40..64 => by_counting::<P, 7>(batch, to),
-            _ => by_table(batch, to),
+            64..112 => by_counting::<P, OVERSHOOT>(batch, to),
+            _ => by_table(unit, batch, to),
         }
     }
 }
@@ -58,9 +67,9 @@ pub(super) unsafe fn by_density<P: Position>(batch: Batch<'_>, to: *mut P) -> *m
 #[inline(always)]
 unsafe fn by_counting<P: Position, const STEP: usize>(batch: Batch<'_>, mut to: *mut P) -> *mut P {
     const { assert!(STEP <= OVERSHOOT) };
-    for (mut word, base) in batch.entries() {
+    for (&(mut word), base) in batch.entries() {
         let mut slot = to;
-        // SAFETY: a step starts at a position of this word, so it ends within the overshoot.
+        // SAFETY: a step starts no later than the end of the positions, so it ends within the overshoot.
         unsafe {
             to = to.add(word.count_ones() as usize);
             loop {
@@ -80,16 +89,17 @@ unsafe fn by_counting<P: Position, const STEP: usize>(batch: Batch<'_>, mut to: 
 
 /// Looks up each byte's positions, and stores all eight slots as vectors.
 #[inline(always)]
-unsafe fn by_table<P: Position>(batch: Batch<'_>, mut to: *mut P) -> *mut P {
-    for (word, mut base) in batch.entries() {
-        for byte in word.to_le_bytes().map(usize::from) {
-            let positions = BIT_INDICES[byte].map(|index| P::truncate(base.wrapping_add(index.into())));
+unsafe fn by_table<P: Position>(unit: impl Widen, batch: Batch<'_>, mut to: *mut P) -> *mut P {
+    for (word, base) in batch.entries() {
+        // SAFETY: a word is eight bytes. Loading each takes fewer instructions than shifting it out.
+        let bytes = unsafe { &*ptr::from_ref(word).cast::<[u8; 8]>() };
+        for index in 0..8 {
+            let byte = usize::from(bytes[usize::from(index)]);
             // SAFETY: `to` is at most the end of the positions, so eight more are within the overshoot.
             unsafe {
-                to.cast::<[P; OVERSHOOT]>().write(positions);
-                to = to.add(BIT_COUNTS[byte].into());
+                unit.store_eight(&BYTES.indices[byte], 8 * index, base, to);
+                to = to.add(BYTES.counts[byte].into());
             }
-            base = base.wrapping_add(8);
         }
     }
     to

@@ -1,12 +1,13 @@
 //! The portable path: one chunk at a time, with no table and no buffer.
 
 use super::api::{Bitmap, Position};
+use super::chunks::Chunks;
 use crate::Word;
 
 #[inline]
 pub(super) fn count_ones<W: Word>(bitmap: Bitmap<'_, W>) -> usize {
-    let (first, rest) = bitmap.chunks();
-    rest.fold(crate::popc(first) as usize, |count, bits| count + crate::popc(bits) as usize)
+    let (first, chunks) = Chunks::first(bitmap);
+    chunks.rest().fold(crate::popc(first) as usize, |count, bits| count + crate::popc(bits) as usize)
 }
 
 /// The number of positions written, or `None` if `output` is too short.

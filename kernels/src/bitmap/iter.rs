@@ -3,10 +3,11 @@
 use core::iter::FusedIterator;
 use core::ops::Range;
 
+use super::api::Bitmap;
 use super::chunks::{CHUNK_BITS, Chunks};
 use crate::Word;
 
-/// The positions of a bitmap's set bits, ascending. Made by [`Bitmap::ones`](crate::Bitmap::ones).
+/// The positions of a bitmap's set bits, ascending. Made by [`Bitmap::ones`].
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[must_use = "iterators do nothing unless consumed"]
@@ -18,7 +19,8 @@ pub struct Ones<'a, W = u8> {
 
 impl<'a, W: Word> Ones<'a, W> {
     #[inline]
-    pub(super) fn new((bits, chunks): (usize, Chunks<'a, W>)) -> Self {
+    pub(super) fn new(bitmap: Bitmap<'a, W>) -> Self {
+        let (bits, chunks) = Chunks::first(bitmap);
         Self { bits, chunks }
     }
 }
@@ -26,10 +28,10 @@ impl<'a, W: Word> Ones<'a, W> {
 impl<W: Word> Iterator for Ones<'_, W> {
     type Item = usize;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<usize> {
-        while self.bits == 0 {
-            self.bits = self.chunks.next()?;
+        if self.bits == 0 {
+            self.bits = self.chunks.seek(0)?;
         }
         let position = self.chunks.lowest_position(self.bits);
         self.bits &= self.bits - 1;
@@ -39,7 +41,7 @@ impl<W: Word> Iterator for Ones<'_, W> {
 
 impl<W: Word> FusedIterator for Ones<'_, W> {}
 
-/// The maximal runs of set bits in a bitmap, ascending. Made by [`Bitmap::runs`](crate::Bitmap::runs).
+/// The maximal runs of set bits in a bitmap, ascending. Made by [`Bitmap::runs`].
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[must_use = "iterators do nothing unless consumed"]
@@ -51,15 +53,16 @@ pub struct Runs<'a, W = u8> {
 
 impl<'a, W: Word> Runs<'a, W> {
     #[inline]
-    pub(super) fn new((bits, chunks): (usize, Chunks<'a, W>)) -> Self {
+    pub(super) fn new(bitmap: Bitmap<'a, W>) -> Self {
+        let (bits, chunks) = Chunks::first(bitmap);
         Self { edges: bits ^ (bits << 1), chunks }
     }
 
     /// Where the bits next change, given that they are now all `level`: 0 or all ones.
-    #[inline]
+    #[inline(always)]
     fn next_edge(&mut self, level: usize) -> Option<usize> {
         if self.edges == 0 {
-            let bits = self.chunks.find(|&bits| bits != level)?;
+            let bits = self.chunks.seek(level)?;
             self.edges = bits ^ ((bits << 1) | (level >> (CHUNK_BITS - 1)));
         }
         let position = self.chunks.lowest_position(self.edges);
@@ -71,7 +74,8 @@ impl<'a, W: Word> Runs<'a, W> {
 impl<W: Word> Iterator for Runs<'_, W> {
     type Item = Range<usize>;
 
-    #[inline]
+    // Out of line, the state lives in memory and the speed halves.
+    #[inline(always)]
     fn next(&mut self) -> Option<Range<usize>> {
         // Every run ends, because the last chunk is never full.
         Some(self.next_edge(0)?..self.next_edge(usize::MAX)?)

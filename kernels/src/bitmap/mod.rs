@@ -11,6 +11,8 @@ mod generic;
 mod iter;
 mod position;
 #[cfg(any(x86_vectors, neon_vectors))]
+mod queue;
+#[cfg(any(x86_vectors, neon_vectors))]
 mod vector;
 mod view;
 #[cfg(x86_vectors)]

@@ -1,7 +1,6 @@
 //! The public view of a bitmap.
 
 use super::api::{Ones, Position, Runs};
-use super::chunks::Chunks;
 use crate::cpu::Path;
 use crate::{Error, Word, shape};
 
@@ -81,7 +80,7 @@ impl<'a, W: Word> Bitmap<'a, W> {
     /// ```
     #[inline]
     pub fn ones(&self) -> Ones<'a, W> {
-        Ones::new(self.chunks())
+        Ones::new(*self)
     }
 
     /// The maximal runs of set bits, ascending. None is empty.
@@ -93,7 +92,7 @@ impl<'a, W: Word> Bitmap<'a, W> {
     /// ```
     #[inline]
     pub fn runs(&self) -> Runs<'a, W> {
-        Runs::new(self.chunks())
+        Runs::new(*self)
     }
 
     /// Writes the positions of the set bits to the start of `output`, ascending, and gives their count. Nothing
@@ -113,10 +112,5 @@ impl<'a, W: Word> Bitmap<'a, W> {
     #[inline]
     pub fn positions_into<P: Position>(&self, output: &mut [P]) -> Result<usize, Error> {
         super::positions_into(Path::best(), *self, output)
-    }
-
-    #[inline]
-    pub(super) fn chunks(&self) -> (usize, Chunks<'a, W>) {
-        Chunks::first(self.words, self.offset, self.len)
     }
 }

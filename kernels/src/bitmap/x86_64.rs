@@ -1,10 +1,13 @@
 //! SSSE3 and AVX2, and the choice among x86's vector units.
 
 use core::arch::x86_64::*;
+use core::mem::transmute;
 
 use super::api::{Bitmap, Position};
+use super::decode::{self, Widen};
 use super::generic;
-use super::vector::{self, LINE_WORDS, Line, Unit};
+use super::queue::Batch;
+use super::vector::{self, Block, Unit};
 use crate::cpu::{Avx2, Path, Ssse3};
 
 #[inline]
@@ -55,57 +58,130 @@ fn positions_into_avx2<P: Position>(unit: Avx2, bitmap: Bitmap<'_>, output: &mut
     vector::positions_into(unit, bitmap, output)
 }
 
-impl Unit for Ssse3 {}
-
-/// For each mask of the zero words among four, the 32-bit lanes of the other words.
-static NONZERO_LANES: [[u32; 8]; 16] = {
-    let mut table = [[0; 8]; 16];
-    let mut zeros = 0;
-    while zeros < table.len() {
-        let (mut lane, mut slot) = (0, 0);
-        while lane < 8 {
-            if zeros & (1 << (lane / 2)) == 0 {
-                table[zeros][slot] = lane;
-                slot += 1;
-            }
-            lane += 1;
-        }
-        zeros += 1;
+/// Asks for the block a page further on. A sparse bitmap is scanned faster than the processor fetches it unasked.
+#[inline(always)]
+pub(super) fn prefetch_after(block: &Block) {
+    for line in block.0.as_chunks::<8>().0 {
+        // SAFETY: the target has SSE, and a prefetch takes any address.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(line.as_ptr().wrapping_byte_add(4096).cast()) }
     }
-    table
-};
+}
+
+impl Unit for Ssse3 {
+    const OVERSHOOT: usize = decode::OVERSHOOT;
+
+    #[inline(always)]
+    fn nonzero_words(self, block: &Block) -> u64 {
+        prefetch_after(block);
+        let mut zero_words = 0;
+        // SAFETY: the target has SSE2, and a block is aligned vectors.
+        unsafe {
+            for (index, [a, b, c, d, e, f, g, h]) in
+                transmute::<&Block, &[[__m128i; 8]; 4]>(block).iter().copied().enumerate()
+            {
+                // Packing saturates, so a word shrinks to a byte that is zero only if the word was.
+                let low = _mm_packs_epi32(_mm_packs_epi32(a, b), _mm_packs_epi32(c, d));
+                let high = _mm_packs_epi32(_mm_packs_epi32(e, f), _mm_packs_epi32(g, h));
+                let is_zero = _mm_cmpeq_epi8(_mm_packs_epi16(low, high), _mm_setzero_si128());
+                zero_words |= (_mm_movemask_epi8(is_zero) as u64) << (16 * index);
+            }
+        }
+        !zero_words
+    }
+
+    #[inline(always)]
+    unsafe fn decode<P: Position>(self, batch: Batch<'_>, to: *mut P) -> *mut P {
+        // SAFETY: the caller vouches for the room.
+        unsafe { decode::by_density(self, batch, to) }
+    }
+}
+
+/// Byte shuffles, 16 entries each, that zero-extend eight bytes to eight `P`.
+const fn widening_shuffles<P>() -> [u8; 64] {
+    // `pshufb` gives zero for this index.
+    let mut shuffles = [0x80; 64];
+    let mut byte = 0;
+    while byte < 8 {
+        shuffles[byte * size_of::<P>()] = byte as u8;
+        byte += 1;
+    }
+    shuffles
+}
+
+impl Widen for Ssse3 {
+    #[inline(always)]
+    unsafe fn store_eight<P: Position>(self, indices: &[u8; 8], offset: u8, base: usize, to: *mut P) {
+        // SAFETY: `self` proves the feature, and the stores cover eight positions.
+        unsafe {
+            let indices = _mm_add_epi8(_mm_loadl_epi64(indices.as_ptr().cast()), _mm_set1_epi8(offset as i8));
+            let shuffles = const { &widening_shuffles::<P>() };
+            for (index, shuffle) in shuffles.as_chunks::<16>().0[..size_of::<P>() / 2].iter().enumerate() {
+                let wide = _mm_shuffle_epi8(indices, _mm_loadu_si128(shuffle.as_ptr().cast()));
+                let positions = match P::WIDTH {
+                    16 => _mm_add_epi16(wide, _mm_set1_epi16(base as i16)),
+                    32 => _mm_add_epi32(wide, _mm_set1_epi32(base as i32)),
+                    _ => _mm_add_epi64(wide, _mm_set1_epi64x(base as isize as i64)),
+                };
+                _mm_storeu_si128(to.cast::<__m128i>().add(index), positions);
+            }
+        }
+    }
+}
 
 impl Unit for Avx2 {
+    const OVERSHOOT: usize = decode::OVERSHOOT;
+
     #[inline(always)]
-    fn pack(
-        self,
-        line: &Line,
-        base: u64,
-        words: &mut [u64; LINE_WORDS],
-        bases: &mut [u64; LINE_WORDS],
-    ) -> usize {
-        let mut len = 0;
-        // SAFETY: `self` proves the features. The second half is stored from word 4 at the latest.
+    fn nonzero_words(self, block: &Block) -> u64 {
+        prefetch_after(block);
+        let mut zero_words = 0;
+        // SAFETY: `self` proves the feature, and a block is aligned vectors.
         unsafe {
-            let mut half_bases =
-                _mm256_add_epi64(_mm256_set1_epi64x(base as i64), _mm256_setr_epi64x(0, 64, 128, 192));
-            for half in line.0.as_chunks::<4>().0 {
-                let half = _mm256_loadu_si256(half.as_ptr().cast());
-                let is_zero = _mm256_cmpeq_epi64(half, _mm256_setzero_si256());
-                let zeros = _mm256_movemask_pd(_mm256_castsi256_pd(is_zero)) as usize;
-                let lanes = _mm256_loadu_si256(NONZERO_LANES[zeros].as_ptr().cast());
-                _mm256_storeu_si256(
-                    words.as_mut_ptr().add(len).cast(),
-                    _mm256_permutevar8x32_epi32(half, lanes),
-                );
-                _mm256_storeu_si256(
-                    bases.as_mut_ptr().add(len).cast(),
-                    _mm256_permutevar8x32_epi32(half_bases, lanes),
-                );
-                len += 4 - zeros.count_ones() as usize;
-                half_bases = _mm256_add_epi64(half_bases, _mm256_set1_epi64x(256));
+            for (index, [a, b, c, d, e, f, g, h]) in
+                transmute::<&Block, &[[__m256i; 8]; 2]>(block).iter().copied().enumerate()
+            {
+                // As for SSSE3, but the packs leave alternate pairs of words in each half of the vector.
+                let low = _mm256_packs_epi32(_mm256_packs_epi32(a, b), _mm256_packs_epi32(c, d));
+                let high = _mm256_packs_epi32(_mm256_packs_epi32(e, f), _mm256_packs_epi32(g, h));
+                let pairs = _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packs_epi16(low, high));
+                let interleave = _mm_setr_epi8(0, 1, 8, 9, 2, 3, 10, 11, 4, 5, 12, 13, 6, 7, 14, 15);
+                let bytes = _mm256_shuffle_epi8(pairs, _mm256_broadcastsi128_si256(interleave));
+                let is_zero = _mm256_cmpeq_epi8(bytes, _mm256_setzero_si256());
+                zero_words |= u64::from(_mm256_movemask_epi8(is_zero) as u32) << (32 * index);
             }
         }
-        len
+        !zero_words
+    }
+
+    #[inline(always)]
+    unsafe fn decode<P: Position>(self, batch: Batch<'_>, to: *mut P) -> *mut P {
+        // SAFETY: the caller vouches for the room.
+        unsafe { decode::by_density(self, batch, to) }
+    }
+}
+
+impl Widen for Avx2 {
+    #[inline(always)]
+    unsafe fn store_eight<P: Position>(self, indices: &[u8; 8], offset: u8, base: usize, to: *mut P) {
+        // SAFETY: `self` proves the feature, and the stores cover eight positions.
+        unsafe {
+            let indices = _mm_add_epi8(_mm_loadl_epi64(indices.as_ptr().cast()), _mm_set1_epi8(offset as i8));
+            match P::WIDTH {
+                16 => _mm_storeu_si128(
+                    to.cast(),
+                    _mm_add_epi16(_mm_cvtepu8_epi16(indices), _mm_set1_epi16(base as i16)),
+                ),
+                32 => {
+                    let base = _mm256_set1_epi32(base as i32);
+                    _mm256_storeu_si256(to.cast(), _mm256_add_epi32(_mm256_cvtepu8_epi32(indices), base));
+                }
+                _ => {
+                    let base = _mm256_set1_epi64x(base as isize as i64);
+                    for (half, to) in [(indices, to), (_mm_srli_epi64::<32>(indices), to.add(4))] {
+                        _mm256_storeu_si256(to.cast(), _mm256_add_epi64(_mm256_cvtepu8_epi64(half), base));
+                    }
+                }
+            }
+        }
     }
 }

@@ -3,17 +3,27 @@
 use core::arch::aarch64::*;
 
 use super::Op;
-use super::vector::{Job, Vector, byte_reversal};
+use super::vector::{self, Vector, byte_reversal};
 use crate::Word;
 use crate::cpu::Path;
 
 /// Does the job with vectors if `path` has them and the job fills one; `false` otherwise.
+///
+/// # Safety
+///
+/// The buffers are as [`vector::run`] needs them, but may be short.
 #[inline]
-pub(super) fn try_run<O: Op, T: Word>(path: Path, job: Job<'_, T>) -> bool {
-    let runs = matches!(path, Path::Neon) && job.fills::<uint8x16_t>();
+pub(super) unsafe fn try_run<O: Op, T: Word>(
+    path: Path,
+    source: *const T,
+    destination: *mut T,
+    bytes: usize,
+    streams: bool,
+) -> bool {
+    let runs = matches!(path, Path::Neon) && bytes >= size_of::<uint8x16_t>();
     if runs {
-        // SAFETY: the target has NEON, and the job fills a vector.
-        unsafe { job.run::<O, uint8x16_t>() }
+        // SAFETY: the target has NEON, the job fills a vector, and the caller vouches for the buffers.
+        unsafe { vector::run::<O, T, uint8x16_t>(source, destination, bytes, streams) }
     }
     runs
 }

@@ -6,7 +6,7 @@ use core::arch::x86_64::*;
 use core::mem::transmute;
 
 use super::Op;
-use super::vector::{Job, Vector, byte_reversal};
+use super::vector::{self, Vector, byte_reversal};
 use crate::Word;
 
 /// The bit matrix that maps bit `i` of a byte to bit `7 - i`.
@@ -14,11 +14,11 @@ const REVERSAL_MATRIX: u64 = 0x8040_2010_0804_0201;
 
 /// # Safety
 ///
-/// The job fills a vector.
+/// As for [`vector::run`].
 #[target_feature(enable = "avx512f,avx512bw,avx512bitalg,avx512vpopcntdq,gfni")]
-pub(super) unsafe fn run<O: Op, T: Word>(job: Job<'_, T>) {
-    // SAFETY: the features are enabled here, and the caller checked the length.
-    unsafe { job.run::<O, __m512i>() }
+pub(super) unsafe fn run<O: Op, T: Word>(source: *const T, destination: *mut T, bytes: usize, streams: bool) {
+    // SAFETY: the features are enabled here, and the caller vouches for the buffers.
+    unsafe { vector::run::<O, T, __m512i>(source, destination, bytes, streams) }
 }
 
 impl Vector for __m512i {

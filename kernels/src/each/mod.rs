@@ -62,7 +62,7 @@ impl Op for Ctz {
 #[cfg_attr(not(any(x86_vectors, neon_vectors)), expect(unused_variables))]
 pub fn in_place<O: Op, T: Word>(path: Path, data: &mut [T]) {
     #[cfg(any(x86_vectors, neon_vectors))]
-    if native::try_run::<O, T>(path, vector::Job::in_place(data)) {
+    if vector::try_in_place::<O, T>(path, data) {
         return;
     }
     for x in data {
@@ -83,10 +83,7 @@ pub fn into<O: Op, T: Word>(path: Path, source: &[T], destination: &mut [T]) -> 
 #[cfg_attr(not(any(x86_vectors, neon_vectors)), expect(unused_variables))]
 fn part_into<O: Op, T: Word>(path: Path, source: &[T], destination: &mut [T], whole_bytes: usize) {
     #[cfg(any(x86_vectors, neon_vectors))]
-    if native::try_run::<O, T>(
-        path,
-        vector::Job::into(source, destination, whole_bytes >= STREAM_BYTES as usize),
-    ) {
+    if vector::try_into::<O, T>(path, source, destination, whole_bytes >= STREAM_BYTES as usize) {
         return;
     }
     for (to, &x) in destination.iter_mut().zip(source) {

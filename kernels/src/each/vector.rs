@@ -1,9 +1,8 @@
 //! The loop that all vector units share.
 
-use core::marker::PhantomData;
-
-use super::Op;
+use super::{Op, native};
 use crate::Word;
+use crate::cpu::Path;
 
 /// Vectors per step of the main loop.
 const UNROLL: usize = 4;
@@ -28,95 +27,90 @@ pub(super) trait Vector: Copy {
     unsafe fn finish_streaming() {}
 }
 
-/// A source and a destination of `bytes` bytes each, which are the same or do not overlap.
-pub(super) struct Job<'a, T> {
+/// Does the job with `path`'s vectors; `false` if it has none that `data` fills.
+#[inline]
+pub(super) fn try_in_place<O: Op, T: Word>(path: Path, data: &mut [T]) -> bool {
+    let (bytes, start) = (size_of_val(data), data.as_mut_ptr());
+    // SAFETY: source and destination are the same slice.
+    unsafe { native::try_run::<O, T>(path, start, start, bytes, false) }
+}
+
+/// Does the job with `path`'s vectors; `false` if it has none that the slices fill.
+#[inline]
+pub(super) fn try_into<O: Op, T: Word>(
+    path: Path,
+    source: &[T],
+    destination: &mut [T],
+    streams: bool,
+) -> bool {
+    let bytes = size_of_val(source).min(size_of_val(destination));
+    // SAFETY: the slices are distinct, and each has that many bytes.
+    unsafe { native::try_run::<O, T>(path, source.as_ptr(), destination.as_mut_ptr(), bytes, streams) }
+}
+
+/// The arguments stay apart so that they travel in registers: in L1, every store counts.
+///
+/// # Safety
+///
+/// The processor has `V`'s instructions. `source` and `destination` are the same or do not overlap, and each has
+/// `bytes` bytes, which is at least one `V`.
+#[inline(always)]
+pub(super) unsafe fn run<O: Op, T: Word, V: Vector>(
     source: *const T,
     destination: *mut T,
     bytes: usize,
     streams: bool,
-    borrow: PhantomData<&'a mut [T]>,
+) {
+    // Otherwise a vector boundary could split an element.
+    const { assert!(align_of::<T>() == size_of::<T>()) };
+    let (size, step) = (size_of::<V>(), UNROLL * size_of::<V>());
+    // Aligned stores matter more than aligned loads.
+    let head = destination.addr().wrapping_neg() % size;
+
+    // SAFETY: every access ends within `bytes`, and the loops' stores are aligned.
+    unsafe {
+        // Unaligned vectors cover the ends. They overlap the others, so in place they must be read first.
+        let [first] = results::<O, T, V, 1>(source);
+        let [last] = results::<O, T, V, 1>(source.byte_add(bytes - size));
+        let (mut from, mut to) = (source.byte_add(head), destination.byte_add(head).cast::<V>());
+        let (steps, rest) = ((bytes - head) / step, (bytes - head) % step);
+        if streams {
+            for _ in 0..steps {
+                for result in results::<O, T, V, UNROLL>(from) {
+                    result.stream(to);
+                    to = to.add(1);
+                }
+                from = from.byte_add(step);
+            }
+            V::finish_streaming();
+        } else {
+            for _ in 0..steps {
+                to.cast::<[V; UNROLL]>().write(results::<O, T, V, UNROLL>(from));
+                (from, to) = (from.byte_add(step), to.add(UNROLL));
+            }
+        }
+        if head == 0 && rest == 0 {
+            return;
+        }
+        for _ in 0..rest / size {
+            to.cast::<[V; 1]>().write(results::<O, T, V, 1>(from));
+            (from, to) = (from.byte_add(size), to.add(1));
+        }
+        destination.cast::<V>().write_unaligned(first);
+        destination.byte_add(bytes - size).cast::<V>().write_unaligned(last);
+    }
 }
 
-impl<'a, T: Word> Job<'a, T> {
-    #[inline]
-    pub(super) fn in_place(data: &'a mut [T]) -> Self {
-        let (bytes, start) = (size_of_val(data), data.as_mut_ptr());
-        Self { source: start, destination: start, bytes, streams: false, borrow: PhantomData }
-    }
-
-    #[inline]
-    pub(super) fn into(source: &'a [T], destination: &'a mut [T], streams: bool) -> Self {
-        let bytes = size_of_val(source).min(size_of_val(destination));
-        Self {
-            source: source.as_ptr(),
-            destination: destination.as_mut_ptr(),
-            bytes,
-            streams,
-            borrow: PhantomData,
+/// The results for the `N` vectors at `from`.
+#[inline(always)]
+unsafe fn results<O: Op, T: Word, V: Vector, const N: usize>(from: *const T) -> [V; N] {
+    // SAFETY: the caller vouches for the memory and the instructions.
+    unsafe {
+        let mut vectors = from.cast::<[V; N]>().read_unaligned();
+        for vector in &mut vectors {
+            *vector = if O::REVERSES { vector.brev::<T>() } else { vector.ctz::<T>() };
         }
-    }
-
-    /// Whether there is at least one `V` of work.
-    #[inline]
-    pub(super) fn fills<V>(&self) -> bool {
-        self.bytes >= size_of::<V>()
-    }
-
-    /// # Safety
-    ///
-    /// The job [`fills`](Self::fills) a `V`, and the processor has `V`'s instructions.
-    #[inline(always)]
-    pub(super) unsafe fn run<O: Op, V: Vector>(self) {
-        // Otherwise a vector boundary could split an element.
-        const { assert!(align_of::<T>() == size_of::<T>()) };
-        let size = size_of::<V>();
-        let last_at = self.bytes - size;
-        // Aligned stores matter more than aligned loads.
-        let mut at = self.destination.addr().wrapping_neg() % size;
-
-        // SAFETY: every access is of one `V` at an offset of at most `last_at`. The loops' stores are aligned.
-        unsafe {
-            // Two unaligned vectors cover the ends. They overlap the others, so in place they are read first.
-            let [first] = self.results::<O, V, 1>(0);
-            let [last] = self.results::<O, V, 1>(last_at);
-            if self.streams {
-                while at + UNROLL * size <= self.bytes {
-                    for result in self.results::<O, V, UNROLL>(at) {
-                        result.stream(self.target(at));
-                        at += size;
-                    }
-                }
-                V::finish_streaming();
-            }
-            while at + UNROLL * size <= self.bytes {
-                self.target::<[V; UNROLL]>(at).write(self.results::<O, V, UNROLL>(at));
-                at += UNROLL * size;
-            }
-            while at < last_at {
-                self.target::<[V; 1]>(at).write(self.results::<O, V, 1>(at));
-                at += size;
-            }
-            self.target::<V>(0).write_unaligned(first);
-            self.target::<V>(last_at).write_unaligned(last);
-        }
-    }
-
-    /// The results for `N` vectors from byte `at`, which lie within the source.
-    #[inline(always)]
-    unsafe fn results<O: Op, V: Vector, const N: usize>(&self, at: usize) -> [V; N] {
-        // SAFETY: the caller vouches for the range and the instructions.
-        unsafe {
-            let mut vectors = self.source.byte_add(at).cast::<[V; N]>().read_unaligned();
-            for vector in &mut vectors {
-                *vector = if O::REVERSES { vector.brev::<T>() } else { vector.ctz::<T>() };
-            }
-            vectors
-        }
-    }
-
-    #[inline(always)]
-    fn target<V>(&self, at: usize) -> *mut V {
-        self.destination.wrapping_byte_add(at).cast()
+        vectors
     }
 }
 

@@ -3,37 +3,46 @@
 use core::arch::x86_64::*;
 
 use super::Op;
-use super::vector::{Job, Vector, byte_reversal};
+use super::vector::{self, Vector, byte_reversal};
 use crate::Word;
 use crate::cpu::Path;
 
 /// Does the job with the widest of `path`'s vectors that it fills; `false` if there is none.
+///
+/// # Safety
+///
+/// The buffers are as [`vector::run`] needs them, but may be short.
 #[inline]
-pub(super) fn try_run<O: Op, T: Word>(path: Path, job: Job<'_, T>) -> bool {
+pub(super) unsafe fn try_run<O: Op, T: Word>(
+    path: Path,
+    source: *const T,
+    destination: *mut T,
+    bytes: usize,
+    streams: bool,
+) -> bool {
     // SAFETY: a path proves its features and those of the narrower units, and each arm checks the length.
     unsafe {
-        match path {
+        match (path, bytes) {
             #[cfg(avx512_vectors)]
-            Path::Avx512(_) if job.fills::<__m512i>() => super::avx512::run::<O, T>(job),
-            Path::Avx2(_) if job.fills::<__m256i>() => run_avx2::<O, T>(job),
-            Path::Generic => return false,
-            _ if job.fills::<__m128i>() => run_ssse3::<O, T>(job),
-            _ => return false,
+            (Path::Avx512(_), 64..) => super::avx512::run::<O, T>(source, destination, bytes, streams),
+            (Path::Avx2(_), 32..) => run_avx2::<O, T>(source, destination, bytes, streams),
+            (Path::Generic, _) | (_, ..16) => return false,
+            _ => run_ssse3::<O, T>(source, destination, bytes, streams),
         }
     }
     true
 }
 
 #[target_feature(enable = "ssse3")]
-unsafe fn run_ssse3<O: Op, T: Word>(job: Job<'_, T>) {
-    // SAFETY: the feature is enabled here, and the caller checked the length.
-    unsafe { job.run::<O, __m128i>() }
+unsafe fn run_ssse3<O: Op, T: Word>(source: *const T, destination: *mut T, bytes: usize, streams: bool) {
+    // SAFETY: the feature is enabled here, and the caller vouches for the buffers.
+    unsafe { vector::run::<O, T, __m128i>(source, destination, bytes, streams) }
 }
 
 #[target_feature(enable = "avx2")]
-unsafe fn run_avx2<O: Op, T: Word>(job: Job<'_, T>) {
-    // SAFETY: the feature is enabled here, and the caller checked the length.
-    unsafe { job.run::<O, __m256i>() }
+unsafe fn run_avx2<O: Op, T: Word>(source: *const T, destination: *mut T, bytes: usize, streams: bool) {
+    // SAFETY: the feature is enabled here, and the caller vouches for the buffers.
+    unsafe { vector::run::<O, T, __m256i>(source, destination, bytes, streams) }
 }
 
 const REVERSED_NIBBLES: [u8; 16] = [0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15];
@@ -84,7 +93,7 @@ macro_rules! impl_vector {
             }
         }
 
-        /// Each 32-bit power of two as a float's exponent in the low byte, and its sign in the next; 0 for zero.
+        /// Each 32-bit lane's exponent as a float in its low byte, and its sign in the next; 0 for zero.
         #[inline(always)]
         unsafe fn exponent(powers: $vector) -> $vector {
             // SAFETY: the caller vouches for the instructions.
@@ -95,8 +104,8 @@ macro_rules! impl_vector {
         unsafe fn ctz_64(x: $vector) -> $vector {
             // SAFETY: the caller vouches for the instructions.
             unsafe {
-                // Each half becomes 2 to the power of its share of the count: 0 if the share is 32.
-                let powers = add_32(and_not(x, add_64(x, splat(-1_i64))), splat(1_u32));
+                // Each half becomes minus 2 to the power of its share of the count: 0 if the share is 32.
+                let powers = or(x, sub_64(splat(0_u64), x));
                 // A share of `n` becomes `32 + n`, and zero stays: both are their share away from 32.
                 let shares = saturating_sub_u8(exponent(powers), splat(0xff00 | (EXPONENT_BIAS - 32)));
                 sum_distances(shares, splat(32_u32))
@@ -156,12 +165,12 @@ macro_rules! impl_vector {
 
 mod ssse3 {
     use core::arch::x86_64::{
-        _mm_add_epi32 as add_32, _mm_add_epi64 as add_64, _mm_and_si128 as and, _mm_andnot_si128 as and_not,
-        _mm_bsrli_si128 as shr_bytes, _mm_castps_si128 as float_bits, _mm_cmpeq_epi32 as equal_32,
-        _mm_cvtepi32_ps as to_float, _mm_min_epu8 as min_u8, _mm_or_si128 as or,
-        _mm_sad_epu8 as sum_distances, _mm_shuffle_epi8 as shuffle, _mm_slli_epi16 as shl_16,
-        _mm_srli_epi16 as shr_16, _mm_srli_epi32 as shr_32, _mm_stream_si128 as stream,
-        _mm_sub_epi32 as sub_32, _mm_subs_epu8 as saturating_sub_u8,
+        _mm_add_epi32 as add_32, _mm_and_si128 as and, _mm_bsrli_si128 as shr_bytes,
+        _mm_castps_si128 as float_bits, _mm_cmpeq_epi32 as equal_32, _mm_cvtepi32_ps as to_float,
+        _mm_min_epu8 as min_u8, _mm_or_si128 as or, _mm_sad_epu8 as sum_distances,
+        _mm_shuffle_epi8 as shuffle, _mm_slli_epi16 as shl_16, _mm_srli_epi16 as shr_16,
+        _mm_srli_epi32 as shr_32, _mm_stream_si128 as stream, _mm_sub_epi32 as sub_32,
+        _mm_sub_epi64 as sub_64, _mm_subs_epu8 as saturating_sub_u8,
     };
 
     impl_vector!(__m128i);
@@ -169,12 +178,12 @@ mod ssse3 {
 
 mod avx2 {
     use core::arch::x86_64::{
-        _mm256_add_epi32 as add_32, _mm256_add_epi64 as add_64, _mm256_and_si256 as and,
-        _mm256_andnot_si256 as and_not, _mm256_bsrli_epi128 as shr_bytes, _mm256_castps_si256 as float_bits,
-        _mm256_cmpeq_epi32 as equal_32, _mm256_cvtepi32_ps as to_float, _mm256_min_epu8 as min_u8,
-        _mm256_or_si256 as or, _mm256_sad_epu8 as sum_distances, _mm256_shuffle_epi8 as shuffle,
-        _mm256_slli_epi16 as shl_16, _mm256_srli_epi16 as shr_16, _mm256_srli_epi32 as shr_32,
-        _mm256_stream_si256 as stream, _mm256_sub_epi32 as sub_32, _mm256_subs_epu8 as saturating_sub_u8,
+        _mm256_add_epi32 as add_32, _mm256_and_si256 as and, _mm256_bsrli_epi128 as shr_bytes,
+        _mm256_castps_si256 as float_bits, _mm256_cmpeq_epi32 as equal_32, _mm256_cvtepi32_ps as to_float,
+        _mm256_min_epu8 as min_u8, _mm256_or_si256 as or, _mm256_sad_epu8 as sum_distances,
+        _mm256_shuffle_epi8 as shuffle, _mm256_slli_epi16 as shl_16, _mm256_srli_epi16 as shr_16,
+        _mm256_srli_epi32 as shr_32, _mm256_stream_si256 as stream, _mm256_sub_epi32 as sub_32,
+        _mm256_sub_epi64 as sub_64, _mm256_subs_epu8 as saturating_sub_u8,
     };
 
     impl_vector!(__m256i);

@@ -1,0 +1,146 @@
+//! The words that wait to be decoded.
+
+use core::iter;
+
+use super::api::{Bitmap, Position};
+use super::chunks::{CHUNK_BITS, Chunks};
+use super::vector::{BLOCK_BITS, BLOCK_WORDS, Block, Unit};
+
+/// A queue this long is decoded before it takes more.
+pub(super) const BATCH_WORDS: usize = 128;
+/// Words taken from a block between tests for its end.
+const PUSH_STEP: usize = 8;
+/// With this many words that are not zero, decoding a block's zeros costs less than leaving them out.
+const WHOLE_BLOCK_WORDS: usize = 44;
+/// An unfinished batch, and then a block, or a view of less than a block and the part chunks at its ends.
+const CAPACITY: usize = BATCH_WORDS + BLOCK_BITS / CHUNK_BITS + 2;
+
+/// Words, few of them zero, with the position of each one's bit 0.
+pub(super) struct Queue {
+    words: [u64; CAPACITY],
+    bases: [usize; CAPACITY],
+    len: usize,
+}
+
+/// The front of a [`Queue`].
+#[derive(Clone, Copy)]
+pub(super) struct Batch<'a> {
+    words: &'a [u64],
+    bases: &'a [usize],
+    /// Roughly the set bits per 16 words.
+    pub(super) density: usize,
+}
+
+impl<'a> Batch<'a> {
+    /// Each word and its base.
+    #[inline(always)]
+    pub(super) fn entries(self) -> impl Iterator<Item = (&'a u64, usize)> {
+        self.words.iter().zip(self.bases.iter().copied())
+    }
+}
+
+impl Queue {
+    #[inline(always)]
+    pub(super) fn new() -> Self {
+        Self { words: [0; CAPACITY], bases: [0; CAPACITY], len: 0 }
+    }
+
+    #[inline(always)]
+    pub(super) fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Queues a view that holds no whole block, and starts at position `base`.
+    #[inline(always)]
+    pub(super) fn push_view(&mut self, view: Bitmap<'_>, base: usize) {
+        let (first, chunks) = Chunks::first(view);
+        let (mut base, mut len) = (base.wrapping_add(chunks.base()), self.len);
+        iter::once(first).chain(chunks.rest()).for_each(|bits| {
+            (self.words[len], self.bases[len]) = (bits as u64, base);
+            len += usize::from(bits != 0);
+            base = base.wrapping_add(CHUNK_BITS);
+        });
+        self.len = len;
+    }
+
+    /// Queues the words that `nonzero` marks in a block, which starts at position `base`.
+    #[inline(always)]
+    pub(super) fn push_block(&mut self, block: &Block, mut nonzero: u64, base: usize) {
+        let words = &mut self.words[self.len..][..BLOCK_WORDS];
+        let bases = &mut self.bases[self.len..][..BLOCK_WORDS];
+        let marked = nonzero.count_ones() as usize;
+        if marked >= WHOLE_BLOCK_WORDS {
+            self.len += BLOCK_WORDS;
+            words.copy_from_slice(&block.0);
+            for (index, slot) in bases.iter_mut().enumerate() {
+                *slot = base + 64 * index;
+            }
+            return;
+        }
+        self.len += marked;
+        // What a step takes after the last marked word lies past the queue's end.
+        for step in 0..BLOCK_WORDS / PUSH_STEP {
+            for slot in step * PUSH_STEP..(step + 1) * PUSH_STEP {
+                let index = nonzero.trailing_zeros() as usize % BLOCK_WORDS;
+                (words[slot], bases[slot]) = (block.0[index], base + 64 * index);
+                nonzero &= nonzero.wrapping_sub(1);
+            }
+            if nonzero == 0 {
+                break;
+            }
+        }
+    }
+
+    /// Writes positions to `output` and gives their number, or `None` if not all that are queued would fit.
+    ///
+    /// The last few words stay queued. Their positions will overwrite what the unit writes past the others, so
+    /// that in the end nothing past the count has changed.
+    #[inline(always)]
+    pub(super) fn decode<U: Unit, P: Position>(&mut self, unit: U, output: &mut [P]) -> Option<usize> {
+        let ones = count_words(&self.words[..self.len]);
+        if ones > output.len() {
+            return None;
+        }
+        let (mut taken, mut staying_ones) = (self.len, 0);
+        while taken > 0 && staying_ones < U::OVERSHOOT {
+            taken -= 1;
+            staying_ones += self.words[taken].count_ones() as usize;
+        }
+        if taken == 0 {
+            return Some(0);
+        }
+        let start = output.as_mut_ptr();
+        let batch =
+            Batch { words: &self.words[..taken], bases: &self.bases[..taken], density: 16 * ones / self.len };
+        // SAFETY: all queued positions fit, and those that stay cover the overshoot.
+        let count = unsafe { unit.decode(batch, start).offset_from_unsigned(start) };
+        self.words.copy_within(taken..self.len, 0);
+        self.bases.copy_within(taken..self.len, 0);
+        self.len -= taken;
+        Some(count)
+    }
+
+    /// Like [`decode`](Self::decode), but no word stays.
+    #[inline(always)]
+    pub(super) fn finish<P: Position>(&mut self, unit: impl Unit, output: &mut [P]) -> Option<usize> {
+        let mut count = self.decode(unit, output)?;
+        for (mut word, base) in self.words.iter().copied().zip(&self.bases).take(self.len) {
+            while word != 0 {
+                output[count] = P::truncate(base.wrapping_add(word.trailing_zeros() as usize));
+                count += 1;
+                word &= word - 1;
+            }
+        }
+        Some(count)
+    }
+}
+
+/// The compiler vectorises this with the best count that the unit has.
+#[inline(always)]
+pub(super) fn count_words(words: &[u64]) -> usize {
+    let mut count = 0;
+    for word in words {
+        count += word.count_ones() as usize;
+    }
+    count
+}
