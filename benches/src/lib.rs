@@ -1,6 +1,11 @@
 //! Times contenders in interleaved rounds, so that a change in the machine's speed hits them all alike.
 
+mod report;
+
 use std::time::{Duration, Instant};
+
+use bitrev::internals::each::Path;
+pub use report::{SCALING_MIB, geometric_mean, print_scaling, summary};
 
 const SAMPLE_TIME: Duration = Duration::from_millis(2);
 
@@ -38,9 +43,15 @@ impl Race {
     }
 }
 
-/// The geometric mean of ratios.
-pub fn geometric_mean(ratios: &[f64]) -> f64 {
-    (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp()
+/// The path that a command line names.
+pub fn path_named(name: &str) -> Result<Path, String> {
+    match Path::all().find(|&(known, _)| known == name) {
+        Some((_, path)) => path.ok_or_else(|| "this processor lacks that path".to_owned()),
+        None => Err(format!(
+            "the paths are: {}",
+            Path::all().map(|(name, _)| name).collect::<Vec<_>>().join(", ")
+        )),
+    }
 }
 
 /// Also serves as the warm-up.

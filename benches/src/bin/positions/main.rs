@@ -1,0 +1,160 @@
+//! `Bitmap` beside arrow-buffer, fixedbitset, roaring and a plain ctz loop.
+
+mod contenders;
+mod inputs;
+mod scaling;
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use bitrev::internals::bitmap::Path;
+use bitrev_benches::{Contender, Race, path_named, summary};
+use clap::{Parser, ValueEnum};
+use contenders::{Forms, Job};
+use inputs::Density;
+
+const ROUNDS: usize = 15;
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Mode {
+    /// `positions_into` beside every peer
+    Bulk,
+    /// `ones`, `runs` and `count_ones` beside Arrow's
+    Arrow,
+    /// Time relative to `memcpy`, from 64 MiB to 1 GiB
+    Scaling,
+}
+
+#[derive(Parser)]
+#[command(about = "bitrev's Bitmap beside its peers")]
+struct Args {
+    mode: Mode,
+    /// Measure these instead of synthetic bitmaps. Each file in a folder lists one bitmap's positions, with commas
+    folders: Vec<PathBuf>,
+    /// Take this path (avx512, avx2, ssse3, neon, generic) instead of calling the public functions
+    #[arg(long, value_parser = path_named)]
+    path: Option<Path>,
+    /// Only the synthetic bitmaps whose names contain this, such as "50%" or "patches"
+    #[arg(long, default_value = "")]
+    filter: String,
+}
+
+/// Bitmaps that are timed together.
+struct Set {
+    name: String,
+    bitmaps: Vec<Forms>,
+}
+
+impl Set {
+    /// Times the jobs, after checking that each gives what `expected` makes of a bitmap's positions.
+    fn race(&self, jobs: &[Job], expected: fn(&[u32]) -> Vec<u32>) -> Race {
+        let longest = self.bitmaps.iter().map(|forms| forms.sample.positions.len()).max().unwrap_or(0);
+        // A run takes two elements, and may hold one position.
+        let mut output = vec![0; 2 * longest + 1];
+        for forms in &self.bitmaps {
+            let expected = expected(&forms.sample.positions);
+            for (index, job) in jobs.iter().enumerate() {
+                output[..expected.len()].fill(u32::MAX);
+                let count = job(forms, &mut output);
+                assert!(output[..count] == expected, "{}: contender {index} is wrong", self.name);
+            }
+        }
+        let mut passes: Vec<_> = jobs
+            .iter()
+            .map(|job| {
+                move |output: &mut Vec<u32>| self.bitmaps.iter().for_each(|forms| _ = job(forms, output))
+            })
+            .collect();
+        let mut contenders: Vec<_> = passes.iter_mut().map(|pass| pass as Contender<_>).collect();
+        Race::run(ROUNDS, &mut output, &mut contenders)
+    }
+}
+
+/// The sets, each made only when its turn comes.
+fn sets(args: &Args) -> impl Iterator<Item = Result<Set>> {
+    let set = |name, samples: Vec<_>| Set {
+        name,
+        bitmaps: samples.into_iter().map(|sample| Forms::new(sample, args.path)).collect(),
+    };
+    let synthetic =
+        Density::all().filter(|density| args.folders.is_empty() && density.name().contains(&args.filter));
+    let real = args.folders.iter().map(move |folder| {
+        let name = folder.file_name().unwrap_or(folder.as_os_str()).display().to_string();
+        Ok(set(name, inputs::read_folder(folder)?))
+    });
+    synthetic.map(move |density| Ok(set(density.name(), vec![density.sample()]))).chain(real)
+}
+
+fn bulk(args: &Args) -> Result<()> {
+    use contenders::{arrow_ones, arrow_ones_u32, ctz_loop, fixedbitset, positions_into, roaring};
+
+    println!("positions_into as u32: its time, and how many times as fast it is as each peer");
+    println!("{:20}        µs    arrow  fixedbitset  ctz loop  fastest of these  roaring (compressed)", "");
+    let (mut scanners, mut all) = (Vec::new(), Vec::new());
+    for set in sets(args) {
+        let set = set?;
+        let race = set.race(
+            &[positions_into, arrow_ones, arrow_ones_u32, fixedbitset, ctz_loop, roaring],
+            <[u32]>::to_vec,
+        );
+        let [arrow_usize, arrow_u32, fixed, plain, roaring] =
+            [1, 2, 3, 4, 5].map(|peer| race.speedup(0, peer));
+        let (micros, arrow) = (race.seconds(0) * 1e6, arrow_usize.min(arrow_u32));
+        let fastest = arrow.min(fixed).min(plain);
+        println!(
+            "{:20} {micros:9.1} {arrow:8.2} {fixed:12.2} {plain:9.2} {fastest:17.2} {roaring:21.2}",
+            set.name
+        );
+        scanners.push(fastest);
+        all.push(fastest.min(roaring));
+    }
+    println!("vs the fastest peer that scans the bitmap: {}", summary(&scanners));
+    println!("vs the fastest peer, roaring included: {}", summary(&all));
+    Ok(())
+}
+
+fn run_bounds(positions: &[u32]) -> Vec<u32> {
+    positions
+        .chunk_by(|a, b| a + 1 == *b)
+        .flat_map(|run| [run[0], run[run.len() - 1].wrapping_add(1)])
+        .collect()
+}
+
+fn arrow(args: &Args) -> Result<()> {
+    use contenders::{arrow_count_ones, arrow_ones, arrow_runs, count_ones, ones, runs};
+
+    println!("how many times as fast as Arrow's\n{:20}     ones     runs  count_ones", "");
+    let mut rows = Vec::new();
+    for set in sets(args) {
+        let set = set?;
+        let row @ [ones, runs, count] = [
+            set.race(&[ones, arrow_ones], <[u32]>::to_vec),
+            set.race(&[runs, arrow_runs], run_bounds),
+            set.race(&[count_ones, arrow_count_ones], |positions| vec![positions.len() as u32]),
+        ]
+        .map(|race| race.speedup(0, 1));
+        println!("{:20} {ones:8.2} {runs:8.2} {count:11.2}", set.name);
+        rows.push(row);
+    }
+    for (column, name) in ["ones", "runs", "count_ones"].into_iter().enumerate() {
+        println!("{name}: {}", summary(&rows.iter().map(|row| row[column]).collect::<Vec<_>>()));
+    }
+    Ok(())
+}
+
+fn main() -> Result<()> {
+    let args = Args::parse();
+    ensure!(
+        Density::all().any(|density| density.name().contains(&args.filter)),
+        "no bitmap's name contains {:?}",
+        args.filter
+    );
+    let path = args.path.unwrap_or_else(Path::best);
+    println!("path: {path:?}");
+    match args.mode {
+        Mode::Bulk => bulk(&args)?,
+        Mode::Arrow => arrow(&args)?,
+        Mode::Scaling => scaling::run(path),
+    }
+    Ok(())
+}
