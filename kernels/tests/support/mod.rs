@@ -9,11 +9,11 @@ use bitrev::internals::each::Path;
 pub use guarded::{Edge, Guarded};
 
 /// The paths that this processor has. The first call names those that it lacks.
+#[expect(clippy::explicit_write, reason = "the test harness would swallow `eprintln!`")]
 pub fn paths() -> Vec<Path> {
     static REPORT: Once = Once::new();
     REPORT.call_once(|| {
         for (name, _) in Path::all().filter(|(_, path)| path.is_none()) {
-            // The test harness would swallow `eprintln!`.
             writeln!(stderr(), "note: this processor lacks the {name} path, so it is not tested").unwrap();
         }
     });
