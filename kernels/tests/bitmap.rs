@@ -111,15 +111,25 @@ fn bits_outside_the_view_never_count() {
 
 /// The end of the words touches an unmapped page, so their start takes every alignment.
 #[test]
-fn every_length_in_bytes_when_the_queue_is_fullest() {
-    let mut memory = Guarded::new(2100);
-    for len in (0..130).chain((1400..2100).step_by(13)) {
-        let mut bytes = vec![1_u8; len];
-        // Zero words shift the point where a batch is complete.
-        bytes[len / 2..].iter_mut().take(len % 72).for_each(|byte| *byte = 0);
+fn every_alignment_around_one_block() {
+    let mut random = Rng::with_seed(4);
+    let mut memory = Guarded::new(700);
+    for len in (0..130).chain(500..640) {
+        let bytes = random_words::<u8>(&mut random, len, 128);
         check_view(memory.place(Edge::End, &bytes), 0, 8 * len);
         check_view(memory.place(Edge::Start, &bytes), len.min(1), (8 * len).saturating_sub(2));
     }
+}
+
+/// Three blocks leave a batch one word short. Then comes a full block, or the longest view that is not one.
+#[test]
+fn the_queue_at_its_fullest() {
+    let block = |nonzero: usize| [vec![1_u8; 8 * nonzero], vec![0; 8 * (64 - nonzero)]].concat();
+    let bytes = [vec![0; 64], block(43), block(42), block(42), vec![u8::MAX; 512]].concat();
+    let mut memory = Guarded::new(bytes.len());
+    let bytes = &memory.place(Edge::Start, &bytes)[1..];
+    check_view(bytes, 0, 8 * bytes.len());
+    check_view(bytes, 0, 8 * bytes.len() - 1);
 }
 
 /// Checks a view that leaves out a few bits at each end, with every position type.
@@ -160,7 +170,7 @@ fn long_views_whose_density_changes() {
 /// The last dense word has empty high bytes and few positions follow, so any excess store stays visible.
 #[test]
 fn nothing_is_written_past_the_count_after_a_dense_stretch() {
-    for dense in [0b11, 0b111, 0xff, 0xffff_ffff] {
+    for dense in [0b11, 0b111, 0x1f, 0xfff, 0xffff_ffff] {
         for lone_bits in 0..20 {
             let words = [vec![dense; 150], vec![1_u64; lone_bits], vec![0; 100]].concat();
             check_view(&words, 0, 64 * words.len());
@@ -175,6 +185,25 @@ fn a_lone_bit_is_found_in_any_word() {
         words[index] = 1 << (index % 64);
         check_view(&words, 0, 64 * words.len());
     }
+}
+
+#[test]
+fn long_gaps_and_long_runs_end_at_the_right_bit() {
+    fn check<W: Int>() {
+        let len = 4000 / size_of::<W>();
+        let mut memory = Guarded::new(4000);
+        for index in (len / 2..len).rev().step_by(len / 23) {
+            let mut words = vec![W::default(); len];
+            words[index] = W::from_bits(0b100);
+            let inverse: Vec<W> = words.iter().map(|word| W::from_bits(!word.to_bits())).collect();
+            let (bit, end) = (index * W::BITS as usize + 2 - 5, 8 * 4000 - 5);
+            let gaps = Bitmap::new(memory.place(Edge::End, &words), 5, end).unwrap();
+            assert_eq!((gaps.next_one(0), gaps.next_one(bit + 1)), (Some(bit), None), "{}", W::NAME);
+            let runs = Bitmap::new(memory.place(Edge::End, &inverse), 5, end).unwrap().runs();
+            assert_eq!(runs.collect::<Vec<_>>(), [0..bit, bit + 1..end], "{}", W::NAME);
+        }
+    }
+    for_each_int!(W => check::<W>());
 }
 
 #[test]

@@ -65,7 +65,7 @@ fn split(bitmap: Bitmap<'_>) -> (Bitmap<'_>, &[Block], Bitmap<'_>) {
     let whole_bytes = bitmap.words.get(first_byte..end / 8).unwrap_or_default();
     // SAFETY: any bytes are a block.
     let (before, blocks, _) = unsafe { whole_bytes.align_to::<Block>() };
-    let blocks_start = ((first_byte + before.len()) * 8).min(end);
+    let blocks_start = (first_byte + before.len()).saturating_mul(8).min(end);
     let blocks_end = blocks_start + blocks.len() * BLOCK_BITS;
     let head = Bitmap { len: blocks_start - bitmap.offset, ..bitmap };
     (head, blocks, Bitmap { offset: blocks_end, len: end - blocks_end, ..bitmap })
