@@ -11,7 +11,11 @@ fn main() {
         "riscv32" => ("memory/virt.x", &["-Tmemory.x", "-Tlink.x", "-Tdefmt.x"]),
         "msp430" => ("memory/msp430.x", &["-Tmemory.x", "-Tdefmt.x"]),
         // avr-gcc knows each chip's map, and `-T` would replace it.
-        "avr" => return println!("cargo::rustc-link-arg=-l:defmt.x"),
+        "avr" => {
+            // Under QEMU 7.2, start-up copies the wrong data into RAM if that data lies beyond 64 KiB.
+            println!("cargo::rustc-link-arg=-Wl,--defsym=__TEXT_REGION_LENGTH__=0x10000");
+            return println!("cargo::rustc-link-arg=-l:defmt.x");
+        }
         _ => panic!("{target} is not a microcontroller; pass --target, or run `cargo xtask firmware`"),
     };
     let map = env::var("MEMORY_X").unwrap_or(map.to_owned());

@@ -1,13 +1,19 @@
 //! Declares tests once for all boards.
 
-use bitrev_conformance::Outcome;
+use core::hint::black_box;
+
+use bitrev_conformance::opencl::LaneOp;
+use bitrev_conformance::scalar::Op;
+use bitrev_conformance::{Int, Outcome, compare};
 
 /// Declares an image's tests. Each body gives an [`Outcome`], and the first that fails ends the run.
+///
+/// The caller writes `#[defmt_test::tests]` first, because that macro does not work from inside another.
 #[cfg(target_pointer_width = "32")]
 #[macro_export]
 macro_rules! suite {
-    ($(fn $name:ident() $body:block)+) => {
-        #[defmt_test::tests]
+    ($pound:tt $harness:tt $(fn $name:ident() $body:block)+) => {
+        $pound $harness
         mod tests {
             use super::*;
             $(
@@ -24,7 +30,7 @@ macro_rules! suite {
 #[cfg(target_pointer_width = "16")]
 #[macro_export]
 macro_rules! suite {
-    ($(fn $name:ident() $body:block)+) => {
+    (#[defmt_test::tests] $(fn $name:ident() $body:block)+) => {
         #[unsafe(no_mangle)]
         extern "C" fn main() -> ! {
             let tests: &[(&str, fn() -> bitrev_conformance::Outcome)] = &[$((stringify!($name), || $body)),+];
@@ -52,6 +58,45 @@ macro_rules! on_types {
 /// Adds up the cases of several checks, as far as the first mismatch.
 pub fn all(checks: &[fn() -> Outcome]) -> Outcome {
     checks.iter().map(|check| check()).sum()
+}
+
+/// Checks every scalar function on one type.
+pub fn scalars<T: Int>() -> Outcome {
+    let check = |op: Op| black_box(op).check_here::<T>().inspect_err(|_| defmt::println!("in {}", op));
+    Op::ALL.into_iter().map(check).sum()
+}
+
+/// Checks every per-lane function on one type, in each of OpenCL's lane counts.
+pub fn lanes<T: Int>() -> Outcome {
+    fn form<T: Int, const N: usize>() -> Outcome {
+        let check =
+            |op: LaneOp| black_box(op).check_here::<T, N>().inspect_err(|_| defmt::println!("in {}", op));
+        LaneOp::ALL.into_iter().map(check).sum()
+    }
+    all(&[form::<T, 1>, form::<T, 2>, form::<T, 3>, form::<T, 4>, form::<T, 8>, form::<T, 16>])
+}
+
+/// Compares two sequences, lengths included. A mismatch gives the index as its input.
+#[inline(never)]
+pub fn same(expected: &mut dyn Iterator<Item = usize>, actual: &mut dyn Iterator<Item = usize>) -> Outcome {
+    for index in 0.. {
+        match (expected.next(), actual.next()) {
+            (None, None) => break,
+            (expected, actual) => compare(index, expected, actual)?,
+        }
+    }
+    Ok(1)
+}
+
+/// Checks that every claim is true. A mismatch gives the index of one that is not.
+pub fn all_hold(claims: &[bool]) -> Outcome {
+    same(&mut claims.iter().map(|_| 1), &mut claims.iter().map(|&claim| claim.into()))?;
+    Ok(claims.len() as u32)
+}
+
+/// The result of a call whose arguments were good.
+pub fn accepted<T>(result: Result<T, bitrev::Error>) -> T {
+    defmt::unwrap!(result)
 }
 
 /// Runs a test and prints its number of cases. Panics at a mismatch, or if there was no case.

@@ -109,3 +109,40 @@ routine remu
     call #__mspabi_divu
     mov r14, r12
     return remu
+
+; Multiplies r11:r8 by r15:r12, from the top bit of the latter down.
+routine mpyll
+    push r4
+    push r5
+    push r6
+    push r7
+    push #64
+    clr r4
+    clr r5
+    clr r6
+    clr r7
+1:  add r4, r4
+    addc r5, r5
+    addc r6, r6
+    addc r7, r7
+    add r12, r12
+    addc r13, r13
+    addc r14, r14
+    addc r15, r15
+    jnc 2f
+    add r8, r4
+    addc r9, r5
+    addc r10, r6
+    addc r11, r7
+2:  dec 0(r1)
+    jnz 1b
+    mov r4, r12
+    mov r5, r13
+    mov r6, r14
+    mov r7, r15
+    incd r1
+    pop r7
+    pop r6
+    pop r5
+    pop r4
+    return mpyll

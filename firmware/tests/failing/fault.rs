@@ -4,6 +4,7 @@
 #![no_main]
 
 bitrev_firmware::suite! {
+    #[defmt_test::tests]
     fn faults() {
         bitrev_firmware::fault()
     }

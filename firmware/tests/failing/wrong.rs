@@ -6,6 +6,7 @@
 use bitrev_conformance::vectors;
 
 bitrev_firmware::suite! {
+    #[defmt_test::tests]
     fn right() {
         vectors::check::<u32>(bitrev::brev)
     }

@@ -28,12 +28,12 @@ impl Random {
 
     /// The next value with exactly `count` trailing zeros; zero if `count` is the width.
     pub fn with_trailing_zeros<T: Int>(&mut self, count: u32) -> T {
-        T::from_bits((self.int::<T>().to_bits() | 1).unbounded_shl(count))
+        T::from_bits(self.int::<T>().to_bits() | 1).shifted_up(count)
     }
 
     /// The next value with exactly `count` leading zeros; zero if `count` is the width.
     pub fn with_leading_zeros<T: Int>(&mut self, count: u32) -> T {
-        T::from_bits((self.int::<T>().to_bits() | (1 << (T::BITS - 1))).unbounded_shr(count))
+        T::from_bits(self.int::<T>().to_bits() | (1 << (T::BITS - 1))).shifted_down(count)
     }
 }
 
@@ -58,7 +58,7 @@ pub fn samples<T: Int>() -> impl Iterator<Item = T> {
     extremes().chain((0..T::BITS * PER_COUNT).map(move |index| {
         let count = index % T::BITS;
         match index / T::BITS {
-            0 => T::from_bits(1 << count),
+            0 => T::from_bits(1).shifted_up(count),
             1..=RANDOM_PER_COUNT => random.with_trailing_zeros(count),
             _ => random.with_leading_zeros(count),
         }

@@ -21,6 +21,10 @@ pub trait Int: bitrev::Word + Eq + Debug + Default {
     fn drop_low_bit(self) -> Self;
     /// Shifts `bit` in as the least significant bit.
     fn push_low_bit(self, bit: bool) -> Self;
+    /// Shifts left by any amount.
+    fn shifted_up(self, bits: u32) -> Self;
+    /// Shifts right by any amount, without sign extension.
+    fn shifted_down(self, bits: u32) -> Self;
 
     /// The `bitrev::soft` functions of this width.
     fn soft_brev(self) -> Self;
@@ -63,6 +67,14 @@ macro_rules! ints {
             #[inline]
             fn push_low_bit(self, bit: bool) -> Self {
                 (self << 1) | Self::from(bit)
+            }
+            #[inline]
+            fn shifted_up(self, bits: u32) -> Self {
+                self.unbounded_shl(bits)
+            }
+            #[inline]
+            fn shifted_down(self, bits: u32) -> Self {
+                (self as $unsigned).unbounded_shr(bits) as Self
             }
             #[inline]
             fn soft_brev(self) -> Self {

@@ -1,10 +1,12 @@
 //! The definitions, as loops over single bits. Nothing here calls `bitrev` or `core`'s bit counts.
+//!
+//! Counters are bytes, which are quickest on a simulated 8- or 16-bit processor.
 
 use crate::Int;
 
 /// The bits of `x`, least significant first.
 fn bits_of<T: Int>(mut x: T) -> impl Iterator<Item = bool> {
-    (0..T::BITS).map(move |_| {
+    (0..T::BITS as u8).map(move |_| {
         let bit = x.low_bit();
         x = x.drop_low_bit();
         bit
@@ -23,7 +25,7 @@ pub fn brev_low<T: Int>(x: T, bits: u32) -> T {
 
 /// Zeros below the lowest set bit.
 pub fn ctz<T: Int>(x: T) -> u32 {
-    bits_of(x).take_while(|&bit| !bit).count() as u32
+    bits_of(x).take_while(|&bit| !bit).fold(0_u8, |zeros, _| zeros + 1).into()
 }
 
 /// [`ctz`] in the argument's type.
@@ -33,12 +35,12 @@ pub fn ctz_lane<T: Int>(x: T) -> T {
 
 /// Zeros above the highest set bit.
 pub fn clz<T: Int>(x: T) -> u32 {
-    bits_of(x).fold(0, |zeros, bit| if bit { 0 } else { zeros + 1 })
+    bits_of(x).fold(0_u8, |zeros, bit| if bit { 0 } else { zeros + 1 }).into()
 }
 
 /// Set bits.
 pub fn popc<T: Int>(x: T) -> u32 {
-    bits_of(x).map(u32::from).sum()
+    bits_of(x).map(u8::from).sum::<u8>().into()
 }
 
 /// The lowest set bit, counting from 1; 0 if there is none.

@@ -14,7 +14,7 @@ use object::{Object, ObjectSymbol};
 use super::board::{Board, Family};
 
 /// Several times what the longest image takes on a busy machine.
-pub const TIME_LIMIT: Duration = Duration::from_secs(120);
+pub const TIME_LIMIT: Duration = Duration::from_secs(300);
 
 /// What an image did.
 #[derive(Default)]

@@ -9,9 +9,10 @@ use super::emulator::{self, Failure, Run, TIME_LIMIT};
 use super::image::{Build, OptLevel};
 use super::in_parallel;
 
-const IMAGES: [&str; 3] = ["scalar", "lanes", "bulk"];
+const IMAGES: [&str; 8] =
+    ["scalar", "wide_unsigned", "wide_signed", "lanes_unsigned", "lanes_signed", "each", "permute", "bitmap"];
 /// How the `defmt::Format` of each public type starts.
-const FORMATTED: [&str; 5] = ["Err(NotPowerOfTwo { len: 3 })", "SwapPairs {", "Bitmap {", "Ones {", "Runs {"];
+const FORMATTED: [&str; 5] = ["Err(NotPowerOfTwo { len: 6 })", "SwapPairs {", "Bitmap {", "Ones {", "Runs {"];
 
 #[derive(Debug, Default, PartialEq)]
 struct Tally {
