@@ -8,7 +8,7 @@ use crate::Word;
 /// assert_eq!(bitrev::brev(0b0000_0110_u8), 0b0110_0000);
 /// assert_eq!(bitrev::brev(1_i32), i32::MIN);
 /// ```
-#[inline]
+#[inline(always)]
 #[must_use]
 pub fn brev<T: Word>(x: T) -> T {
     x.brev()
