@@ -1,0 +1,152 @@
+//! Runs a grid of blocks, one block at a time.
+
+use std::array;
+
+use thiserror::Error;
+
+use crate::fault::LaneProblem;
+use crate::instruction::Preset;
+use crate::shared::SharedMemory;
+use crate::warp::{Block, Stop, Warp, first_of};
+use crate::{Fault, Kernel, Memory, Problem, Traffic, WARP};
+
+const MAX_BLOCK_THREADS: u64 = 1024;
+const MAX_BLOCK: [u32; 3] = [1024, 1024, 64];
+const MAX_GRID: [u32; 3] = [i32::MAX as u32, 65_535, 65_535];
+
+/// A kernel launch.
+#[derive(Clone, Debug)]
+pub struct Launch {
+    /// Blocks along each axis.
+    pub grid: [u32; 3],
+    /// Threads of a block along each axis.
+    pub block: [u32; 3],
+    /// The bytes of each parameter.
+    pub parameters: Vec<Vec<u8>>,
+    /// Warp instructions after which a block counts as endless.
+    pub step_limit: u64,
+    /// If set, only this many blocks run, spread from the first to the last.
+    pub sampled_blocks: Option<u64>,
+}
+
+/// Why a launch failed.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+pub enum LaunchError {
+    /// No GPU would accept the grid, the block or the parameters.
+    #[error("the grid, the block or the parameters are invalid for this kernel")]
+    Invalid,
+    /// A thread did something wrong.
+    #[error(transparent)]
+    Fault(Box<Fault>),
+}
+
+impl Launch {
+    /// A launch of every block, with a limit far above what this project's kernels need.
+    pub fn new(grid: [u32; 3], block: [u32; 3], parameters: Vec<Vec<u8>>) -> Self {
+        Self { grid, block, parameters, step_limit: 1 << 24, sampled_blocks: None }
+    }
+
+    /// Runs `kernel` to its end, or to the first fault.
+    pub fn run(&self, kernel: &Kernel, global: &mut Memory) -> Result<Traffic, LaunchError> {
+        let fits =
+            |shape: [u32; 3], limits: [u32; 3]| (0..3).all(|axis| (1..=limits[axis]).contains(&shape[axis]));
+        if !fits(self.grid, MAX_GRID)
+            || !fits(self.block, MAX_BLOCK)
+            || volume(self.block) > MAX_BLOCK_THREADS
+            || !self.parameters.iter().map(Vec::len).eq(kernel.parameter_sizes.iter().copied())
+        {
+            return Err(LaunchError::Invalid);
+        }
+        let threads = volume(self.block) as usize;
+        let mut warps: Vec<_> = (0..threads).step_by(WARP).map(|first| self.warp(kernel, first)).collect();
+        let mut block = Block {
+            kernel,
+            parameters: &self.parameters,
+            global,
+            shared: SharedMemory::new(&kernel.shared),
+            traffic: Traffic::default(),
+            steps: 0,
+            step_limit: self.step_limit,
+        };
+
+        let blocks = volume(self.grid);
+        let runs = self.sampled_blocks.map_or(blocks, |sampled| sampled.min(blocks));
+        for run in 0..runs {
+            let number = u128::from(run) * u128::from(blocks - 1) / u128::from(runs - 1).max(1);
+            let index = coordinates(number as u64, self.grid);
+            run_block(&mut block, &mut warps, index).map_err(|(thread, at, problem)| {
+                LaunchError::Fault(Box::new(Fault {
+                    kernel: kernel.name.clone(),
+                    block: index,
+                    thread: coordinates(thread as u64, self.block),
+                    line: kernel.code[at].line,
+                    problem,
+                }))
+            })?;
+        }
+        Ok(block.traffic)
+    }
+
+    /// A warp with the registers that are the same in every block.
+    fn warp(&self, kernel: &Kernel, first_thread: usize) -> Warp {
+        let mut warp = Warp::new(kernel.registers.len(), first_thread, volume(self.block) as usize);
+        for (register, preset) in warp.registers.iter_mut().zip(&kernel.registers) {
+            *register = array::from_fn(|lane| match *preset {
+                // Not zero, so that a kernel cannot rely on it.
+                Preset::Nothing | Preset::Block(_) => 0xa5a5_a5a5_a5a5_a5a5,
+                Preset::Literal(value) => value,
+                Preset::Thread(axis) => coordinates((first_thread + lane) as u64, self.block)[axis].into(),
+                Preset::BlockSize(axis) => self.block[axis].into(),
+                Preset::GridSize(axis) => self.grid[axis].into(),
+                Preset::Lane => lane as u64,
+            });
+        }
+        warp
+    }
+}
+
+/// Fails with the thread, the instruction and the problem.
+fn run_block(
+    block: &mut Block<'_>,
+    warps: &mut [Warp],
+    index: [u32; 3],
+) -> Result<(), (usize, usize, Problem)> {
+    let blame = |warp: &Warp, Stop(at, LaneProblem(lane, problem))| (warp.first_thread + lane, at, problem);
+    for (register, preset) in block.kernel.registers.iter().enumerate() {
+        if let Preset::Block(axis) = *preset {
+            warps.iter_mut().for_each(|warp| warp.registers[register] = [index[axis].into(); WARP]);
+        }
+    }
+    block.shared.start_block();
+    block.steps = 0;
+
+    let mut start = 0;
+    loop {
+        for warp in warps.iter_mut() {
+            warp.resume(start);
+            warp.run(block).map_err(|stop| blame(warp, stop))?;
+        }
+        let Some((warp, barrier)) = warps.iter().find_map(|warp| Some((warp, *warp.waiting.all().first()?)))
+        else {
+            return Ok(());
+        };
+        let whole = |warp: &Warp| matches!(*warp.waiting.all(), [all] if all.at == barrier.at && all.mask == warp.threads);
+        if !warps.iter().all(whole) {
+            return Err(blame(warp, Stop(barrier.at, first_of(barrier.mask, Problem::PartialBarrier))));
+        }
+        block.shared.pass_barrier();
+        start = barrier.at + 1;
+    }
+}
+
+fn volume(shape: [u32; 3]) -> u64 {
+    shape.into_iter().map(u64::from).product()
+}
+
+fn coordinates(mut number: u64, shape: [u32; 3]) -> [u32; 3] {
+    shape.map(|extent| {
+        let coordinate = number % u64::from(extent);
+        number /= u64::from(extent);
+        coordinate as u32
+    })
+}

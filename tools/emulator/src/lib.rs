@@ -1,0 +1,36 @@
+//! Checks PTX by running it on the CPU. Not a stable API.
+//!
+//! This is a checker, not a GPU: it says nothing about speed. It covers integer instructions, with the
+//! meanings of the PTX ISA manual, and refuses any other when a thread reaches it. Whatever the manual leaves
+//! undefined is a [`Fault`]. Blocks run one after another, so races in global memory go unseen.
+
+#![forbid(unsafe_code)]
+
+mod arithmetic;
+mod decode;
+mod fault;
+mod instruction;
+mod launch;
+mod memory;
+mod module;
+mod schedule;
+mod shared;
+mod tokens;
+mod traffic;
+mod warp;
+
+pub use fault::{Fault, Problem, SyntaxError};
+pub use launch::{Launch, LaunchError};
+pub use memory::Memory;
+pub use module::{Kernel, Module};
+pub use traffic::Traffic;
+
+const WARP: usize = 32;
+
+/// One value per thread of a warp.
+type Lanes = [u64; WARP];
+
+/// The numbers of the set bits of a warp's mask.
+fn lanes_of(mask: u32) -> impl Iterator<Item = usize> {
+    (0..WARP).filter(move |lane| mask >> lane & 1 == 1)
+}

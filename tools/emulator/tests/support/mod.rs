@@ -1,0 +1,34 @@
+//! Runs a few lines of PTX as a kernel.
+
+#![allow(dead_code, reason = "each test file uses a part")]
+
+use bitrev_emulator::{Fault, Launch, LaunchError, Memory, Module, Traffic};
+
+/// The line of a body's first instruction.
+pub const FIRST_LINE: usize = 7;
+/// The buffer's size. Its first half starts as zeros, and its second is unwritten.
+pub const BUFFER_BYTES: u64 = 8192;
+
+/// In the body, `%t` is the thread, `%buffer` a global address, and `tile` 4 KiB of shared memory.
+pub fn module_text(body: &str) -> String {
+    format!(
+        ".version 7.0\n.target sm_75\n.visible .entry sample(.param .u64 buffer) {{\n\
+         .reg .pred %p<4>; .reg .b32 %t, %r<8>; .reg .b64 %buffer, %rd<8>;\n\
+         .shared .align 16 .b8 tile[4096];\n\
+         ld.param.u64 %buffer, [buffer]; mov.u32 %t, %tid.x;\n{body}\n}}"
+    )
+}
+
+/// The traffic and the first half of the buffer, after two blocks have run.
+pub fn run(threads: u32, body: &str) -> Result<(Traffic, Vec<u8>), Fault> {
+    let module = Module::parse(&module_text(body)).unwrap();
+    let (mut memory, mut bytes) = (Memory::default(), vec![0; BUFFER_BYTES as usize / 2]);
+    let buffer = memory.allocate(BUFFER_BYTES).unwrap();
+    memory.write(buffer, &bytes).unwrap();
+    let launch = Launch::new([2, 1, 1], [threads, 1, 1], vec![buffer.to_le_bytes().to_vec()]);
+    match (Launch { step_limit: 10_000, ..launch }).run(module.kernel("sample").unwrap(), &mut memory) {
+        Ok(traffic) => Ok((traffic, memory.read(buffer, &mut bytes).map(|()| bytes).unwrap())),
+        Err(LaunchError::Fault(fault)) => Err(*fault),
+        Err(LaunchError::Invalid) => panic!("the launch is valid"),
+    }
+}
