@@ -2,6 +2,7 @@
 
 mod cross;
 mod firmware;
+mod gpu;
 mod install;
 mod project;
 mod sanitize;
@@ -18,6 +19,8 @@ enum Task {
     /// Run the tests of `bitrev` under AddressSanitizer and Valgrind
     Sanitize,
     #[command(flatten)]
+    Gpu(gpu::Task),
+    #[command(flatten)]
     Firmware(firmware::Task),
 }
 
@@ -26,6 +29,7 @@ fn main() -> Result<()> {
     match Task::parse() {
         Task::Cross(args) => cross::run(&sh, &args),
         Task::Sanitize => sanitize::run(&sh),
+        Task::Gpu(task) => task.run(&sh),
         Task::Firmware(task) => task.run(&sh),
     }
 }

@@ -1,0 +1,121 @@
+//! Why a call was refused or failed.
+
+use std::fmt;
+
+/// Bad arguments, or an error from the driver. Bad arguments enqueue nothing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// Lengths that the CPU function of the same name refuses too.
+    Shape(bitrev::Error),
+    /// Two buffers share memory.
+    #[non_exhaustive]
+    Overlap {
+        /// One parameter's name.
+        first: &'static str,
+        /// The other's.
+        second: &'static str,
+        /// How many bytes they share.
+        bytes: u64,
+    },
+    /// A slice is not aligned to its element type.
+    #[non_exhaustive]
+    Misaligned {
+        /// The parameter's name.
+        buffer: &'static str,
+        /// Its device address.
+        address: u64,
+        /// The alignment that it needs.
+        alignment: usize,
+    },
+    /// The slice for a count does not have exactly one element.
+    #[non_exhaustive]
+    CountLen {
+        /// Its length.
+        len: usize,
+    },
+    /// The scratch space is shorter than
+    /// [`Kernels::positions_scratch_len`](crate::Kernels::positions_scratch_len).
+    #[non_exhaustive]
+    ScratchTooShort {
+        /// Elements needed.
+        needed: usize,
+        /// Elements given.
+        len: usize,
+    },
+    /// The module lacks an entry point.
+    #[non_exhaustive]
+    MissingKernel {
+        /// The entry point.
+        name: String,
+    },
+    /// A driver call failed.
+    #[non_exhaustive]
+    Driver {
+        /// The driver function.
+        call: &'static str,
+        /// Its raw `CUresult`.
+        code: u32,
+        /// What the PTX compiler said, if anything.
+        log: String,
+    },
+}
+
+/// The error for a driver call that gave `code`.
+pub fn driver_error(call: &'static str, code: u32) -> Error {
+    Error::Driver { call, code, log: String::new() }
+}
+
+/// The driver cannot always be asked: a stub library, or one that failed to start, has no messages.
+fn cause(code: u32) -> &'static str {
+    match code {
+        1 => "an argument is invalid",
+        2 => "the device is out of memory",
+        3 | 201 => "no CUDA context is current on this thread; create one first, as `cust::quick_init` does",
+        4 | 709 => "the CUDA context has been destroyed",
+        34 => "libcuda is the toolkit's stub library, not a driver; take `stubs` off the library path",
+        46 => "the device is busy or unavailable; another process may hold it in exclusive mode",
+        100 => "there is no CUDA device",
+        209 | 218 => "the driver cannot compile the PTX for this GPU; the kernels need sm_75 or later",
+        221 => "the driver's PTX compiler library is missing",
+        222 => "the driver is too old for this PTX; update the NVIDIA driver",
+        400 => "the stream or module belongs to another context, or has been destroyed",
+        700 => "a kernel used an illegal address; the context is no longer usable",
+        715 => "a kernel reached an instruction that the device cannot run; the context is no longer usable",
+        716 => "a kernel used a misaligned address; the context is no longer usable",
+        719 => "a kernel trapped or failed; the context is no longer usable",
+        803 | 804 => "the CUDA library and the kernel driver do not match; reboot, or reinstall the driver",
+        _ => "see `CUresult` in NVIDIA's driver API manual",
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Shape(error) => error.fmt(f),
+            Self::Overlap { first, second, bytes } => {
+                write!(f, "`{first}` and `{second}` overlap by {bytes} bytes")
+            }
+            Self::Misaligned { buffer, address, alignment } => {
+                write!(f, "`{buffer}` is at {address:#x}, which is not a multiple of {alignment}")
+            }
+            Self::CountLen { len } => write!(f, "`count` must have 1 element but has {len}"),
+            Self::ScratchTooShort { needed, len } => {
+                write!(f, "`scratch` needs {needed} elements but has {len}")
+            }
+            Self::MissingKernel { name } => write!(f, "the module has no entry point `{name}`"),
+            Self::Driver { call, code, log } => {
+                let separator = if log.is_empty() { "" } else { "\n" };
+                write!(f, "{call} gave error {code}: {}{separator}{log}", cause(*code))
+            }
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<bitrev::Error> for Error {
+    fn from(error: bitrev::Error) -> Self {
+        Self::Shape(error)
+    }
+}

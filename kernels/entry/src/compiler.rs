@@ -1,0 +1,64 @@
+//! All that differs between rustc's NVPTX backend and Rust-CUDA. On any other target the crate only
+//! type-checks.
+
+/// Declares an entry point, with the same name and parameters under both compilers.
+macro_rules! kernel {
+    ($(#[$doc:meta])* fn $name:ident($($parameter:ident: $kind:ty),* $(,)?) $body:block) => {
+        $(#[$doc])*
+        #[cfg(feature = "rust-cuda")]
+        #[cuda_std::kernel]
+        pub unsafe fn $name($($parameter: $kind),*) $body
+
+        $(#[$doc])*
+        #[cfg(all(not(feature = "rust-cuda"), target_arch = "nvptx64"))]
+        #[unsafe(no_mangle)]
+        pub unsafe extern "ptx-kernel" fn $name($($parameter: $kind),*) $body
+
+        $(#[$doc])*
+        #[cfg(all(not(feature = "rust-cuda"), not(target_arch = "nvptx64")))]
+        #[unsafe(no_mangle)]
+        pub unsafe extern "C" fn $name($($parameter: $kind),*) $body
+    };
+}
+
+#[cfg(target_arch = "nvptx64")]
+pub(crate) use core::arch::asm as ptx;
+
+/// Stands in for `asm!` off the GPU.
+#[cfg(not(target_arch = "nvptx64"))]
+macro_rules! no_ptx {
+    ($($anything:tt)*) => {
+        ::core::unreachable!("GPU code was called on the host")
+    };
+}
+#[cfg(not(target_arch = "nvptx64"))]
+pub(crate) use no_ptx as ptx;
+
+macro_rules! coordinates {
+    ($($name:ident: $($cuda_std:ident $core:ident),+;)+) => {$(
+        #[inline(always)]
+        pub fn $name() -> [u32; 3] {
+            #[cfg(feature = "rust-cuda")]
+            return [$(cuda_std::thread::$cuda_std()),+];
+            #[cfg(all(not(feature = "rust-cuda"), target_arch = "nvptx64"))]
+            // SAFETY: these only read special registers.
+            return unsafe { [$(core::arch::nvptx::$core() as u32),+] };
+            #[cfg(all(not(feature = "rust-cuda"), not(target_arch = "nvptx64")))]
+            ptx!()
+        }
+    )+};
+}
+
+coordinates! {
+    thread_index: thread_idx_x _thread_idx_x, thread_idx_y _thread_idx_y, thread_idx_z _thread_idx_z;
+    block_index: block_idx_x _block_idx_x, block_idx_y _block_idx_y, block_idx_z _block_idx_z;
+    block_size: block_dim_x _block_dim_x, block_dim_y _block_dim_y, block_dim_z _block_dim_z;
+    grid_size: grid_dim_x _grid_dim_x, grid_dim_y _grid_dim_y, grid_dim_z _grid_dim_z;
+}
+
+/// Under Rust-CUDA, `cuda_std` has the handler.
+#[cfg(all(target_arch = "nvptx64", not(feature = "rust-cuda")))]
+#[panic_handler]
+fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
+    crate::block::trap()
+}

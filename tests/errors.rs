@@ -1,0 +1,160 @@
+//! Bad calls give an error that names the cause, and change nothing.
+
+mod support;
+
+use bitrev_cuda::cust::memory::DeviceSlice;
+use bitrev_cuda::cust::prelude::*;
+use bitrev_cuda::{Error, Kernels};
+use support::{Gpu, Placed, random, slice_at};
+
+/// Calls a `Kernels` method that must refuse with this message.
+macro_rules! refused {
+    ($gpu:expr, $method:ident($($argument:expr),*), $message:expr) => {{
+        // SAFETY: a refused call enqueues nothing.
+        let error = unsafe { $gpu.kernels.$method(&$gpu.stream, $($argument),*) }.unwrap_err();
+        assert_eq!(error.to_string(), $message);
+    }};
+}
+
+/// Runs `calls` on parts of one buffer, given as start and length, and checks that it is unchanged.
+fn with_parts(calls: impl FnOnce(&Gpu, &dyn Fn(usize, usize) -> DeviceSlice<u64>)) {
+    let (gpu, values) = (Gpu::open(), random::<u64>(64, 1));
+    let data = Placed::new(&values, 0);
+    calls(&gpu, &|start, len| slice_at(data.slice.as_device_ptr().as_raw() + 8 * start as u64, len));
+    gpu.stream.synchronize().unwrap();
+    assert_eq!(data.read(), values);
+}
+
+#[test]
+fn unequal_lengths() {
+    with_parts(|gpu, part| {
+        let message = "the source has 8 elements but the destination has 4";
+        refused!(gpu, brev_each_into(&part(0, 8), &mut part(8, 4)), message);
+        refused!(gpu, ctz_each_into(&part(0, 8), &mut part(8, 4)), message);
+        refused!(gpu, permute_into(&part(0, 8), &mut part(8, 4)), message);
+    });
+}
+
+#[test]
+fn overlap() {
+    with_parts(|gpu, part| {
+        refused!(
+            gpu,
+            brev_each_into(&part(0, 8), &mut part(7, 8)),
+            "`source` and `destination` overlap by 8 bytes"
+        );
+        refused!(
+            gpu,
+            ctz_each_into(&part(6, 8), &mut part(0, 8)),
+            "`source` and `destination` overlap by 16 bytes"
+        );
+        refused!(
+            gpu,
+            permute_into(&part(0, 8), &mut part(0, 8)),
+            "`source` and `destination` overlap by 64 bytes"
+        );
+        refused!(
+            gpu,
+            count_ones(&part(0, 8), 0, 9, &mut part(7, 1)),
+            "`words` and `count` overlap by 8 bytes"
+        );
+        let message = "`positions` and `scratch` overlap by 8 bytes";
+        refused!(
+            gpu,
+            positions_into(&part(0, 1), 0, 9, &mut part(2, 9), &mut part(1, 1), &mut part(10, 8)),
+            message
+        );
+    });
+}
+
+#[test]
+fn adjacent_slices_do_not_overlap() {
+    let (gpu, data) = (Gpu::open(), Placed::new(&[1_u8, 0], 0));
+    let address = data.slice.as_device_ptr().as_raw();
+    run!(gpu, brev_each_into(&slice_at::<u8>(address, 1), &mut slice_at(address + 1, 1)));
+    assert_eq!(data.read(), [1, 0x80]);
+}
+
+#[test]
+fn misaligned_slice() {
+    with_parts(|gpu, part| {
+        let address = part(0, 1).as_device_ptr().as_raw() + 2;
+        let message = format!("`data` is at {address:#x}, which is not a multiple of 4");
+        refused!(gpu, brev_each(&mut slice_at::<u32>(address, 4)), message);
+    });
+}
+
+#[test]
+fn bad_permutation_shapes() {
+    with_parts(|gpu, part| {
+        refused!(gpu, permute(&mut part(0, 6)), "cannot permute 6 items: not a power of two");
+        refused!(
+            gpu,
+            permute_into(&part(0, 6), &mut part(6, 6)),
+            "cannot permute 6 items: not a power of two"
+        );
+        refused!(gpu, permute_rows(&mut part(0, 8), 0), "cannot split 8 elements into rows of 0");
+        refused!(gpu, permute_rows(&mut part(0, 8), 3), "cannot split 8 elements into rows of 3");
+        refused!(gpu, permute_rows(&mut part(0, 12), 4), "cannot permute 3 items: not a power of two");
+        refused!(gpu, permute_chunks(&mut part(0, 8), 0), "cannot split 8 elements into chunks of 0");
+        refused!(gpu, permute_chunks(&mut part(0, 12), 8), "cannot split 12 elements into chunks of 8");
+        refused!(gpu, permute_chunks(&mut part(0, 12), 6), "cannot permute 6 items: not a power of two");
+    });
+}
+
+#[test]
+fn bad_bitmap_arguments() {
+    with_parts(|gpu, part| {
+        let (words, mut count, mut output, mut scratch) = (part(0, 2), part(2, 1), part(8, 8), part(16, 8));
+        refused!(
+            gpu,
+            count_ones(&words, 1, 128, &mut count),
+            "128 bits from bit 1 do not fit in a bitmap of 128 bits"
+        );
+        let message = format!("2 bits from bit {} do not fit in a bitmap of 128 bits", usize::MAX);
+        refused!(gpu, positions_into(&words, usize::MAX, 2, &mut output, &mut count, &mut scratch), message);
+        refused!(gpu, count_ones(&words, 0, 1, &mut part(2, 0)), "`count` must have 1 element but has 0");
+        let message = "`scratch` needs 3 elements but has 2";
+        refused!(gpu, positions_into(&words, 0, 1, &mut output, &mut count, &mut part(16, 2)), message);
+
+        let (huge, mut narrow) = (slice_at::<u8>(1 << 50, 1 << 30), slice_at::<u32>(0, 0));
+        let message = "positions in a view of 4294967297 bits do not fit a 32-bit integer";
+        refused!(
+            gpu,
+            positions_into(&huge, 0, (1 << 32) + 1, &mut narrow, &mut count, &mut scratch),
+            message
+        );
+    });
+}
+
+#[test]
+fn empty_buffers_are_fine() {
+    let gpu = Gpu::open();
+    let [mut empty, source] =
+        [DeviceBuffer::<u32>::zeroed(0).unwrap(), DeviceBuffer::from_slice(&[]).unwrap()];
+    run!(gpu, brev_each(&mut empty));
+    run!(gpu, ctz_each_into(&source, &mut empty));
+    run!(gpu, permute(&mut empty));
+    run!(gpu, permute_into(&source, &mut empty));
+    let mut count = DeviceBuffer::from_slice(&[7]).unwrap();
+    run!(gpu, count_ones(&source, 0, 0, &mut count));
+    assert_eq!(count.as_host_vec().unwrap(), [0]);
+}
+
+#[test]
+fn no_context() {
+    let _gpu = Gpu::open();
+    // A context is current per thread, and a new thread has none.
+    let error = std::thread::spawn(|| Kernels::load().unwrap_err()).join().unwrap();
+    assert!(matches!(error, Error::Driver { code: 201, .. }), "{error:?}");
+    assert!(error.to_string().contains("no CUDA context is current"), "{error}");
+}
+
+#[test]
+fn kernels_and_errors_cross_threads() {
+    fn shareable<T: Send + Sync>(_: &T) {}
+    shareable(&Gpu::open().kernels);
+    let error = bitrev_cuda::internals::driver_error("cuInit", 12_345);
+    shareable(&error);
+    assert_eq!(error.to_string(), "cuInit gave error 12345: see `CUresult` in NVIDIA's driver API manual");
+}

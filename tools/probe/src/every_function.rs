@@ -1,0 +1,60 @@
+//! Instantiates every public function of `bitrev` for every `Word`, so that all of it shows in the LLVM IR.
+
+use core::hint::black_box as used;
+
+use bitrev::{Bitmap, Error, Word, lanes, soft};
+
+fn generic<T: Word>(x: T, bits: u32, data: &mut [T], source: &[T], array: &mut [T; 64]) -> Result<(), Error> {
+    used((bitrev::brev(x), bitrev::brev_low(x, bits), bitrev::checked_brev_low(x, bits)));
+    used((bitrev::ctz(x), bitrev::clz(x), bitrev::popc(x), bitrev::ffs(x)));
+    used((lanes::brev([x; 19]), lanes::ctz([x; 19])));
+
+    bitrev::brev_each(data);
+    bitrev::ctz_each(data);
+    bitrev::brev_each_into(source, data)?;
+    bitrev::ctz_each_into(source, data)?;
+
+    bitrev::permute(data)?;
+    bitrev::permute_into(source, data)?;
+    bitrev::permute_rows(data, bits as usize)?;
+    bitrev::permute_chunks(data, bits as usize)?;
+    bitrev::permute_array(array);
+    iterate(bitrev::swap_pairs(data.len())?);
+
+    let bitmap = Bitmap::new(source, bits as usize, data.len())?;
+    used((bitmap.count_ones(), bitmap.next_one(data.len())));
+    iterate(bitmap.ones());
+    iterate(bitmap.runs());
+    used((bitmap.positions_into(&mut [0_u16])?, bitmap.positions_into(&mut [0_u32])?));
+    used((bitmap.positions_into(&mut [0_u64])?, bitmap.positions_into(&mut [0_usize])?));
+    Ok(())
+}
+
+/// The methods that an iterator is likely to override.
+fn iterate(mut items: impl Iterator + Clone) {
+    used((items.next(), items.size_hint(), items.nth(3), items.clone().count(), items.clone().last()));
+    items.for_each(|item| drop(used(item)));
+}
+
+macro_rules! soft {
+    ($($($unary:ident)+, $brev_low:ident;)+) => {$(
+        $(used(soft::$unary(1));)+
+        used(soft::$brev_low(1, 1));
+    )+};
+}
+
+#[unsafe(no_mangle)]
+fn every_function() {
+    macro_rules! instantiate {
+        ($($word:ty)+) => { $(used(generic::<$word> as fn(_, _, _, _, _) -> _);)+ };
+    }
+    instantiate!(u8 i8 u16 i16 u32 i32 u64 i64 u128 i128 usize isize);
+    soft! {
+        brev_u8 ctz_u8 clz_u8 popc_u8 ffs_u8, brev_low_u8;
+        brev_u16 ctz_u16 clz_u16 popc_u16 ffs_u16, brev_low_u16;
+        brev_u32 ctz_u32 clz_u32 popc_u32 ffs_u32, brev_low_u32;
+        brev_u64 ctz_u64 clz_u64 popc_u64 ffs_u64, brev_low_u64;
+        brev_u128 ctz_u128 clz_u128 popc_u128 ffs_u128, brev_low_u128;
+        brev_usize ctz_usize clz_usize popc_usize ffs_usize, brev_low_usize;
+    }
+}

@@ -1,0 +1,29 @@
+//! GPU code that `cargo xtask` inspects and nothing runs. It uses `bitrev` as a user's kernel crate would.
+
+#![cfg(target_arch = "nvptx64")]
+#![no_std]
+#![feature(abi_ptx, stdarch_nvptx)]
+
+mod counted;
+#[cfg(feature = "every-function")]
+mod every_function;
+
+#[panic_handler]
+fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
+    // SAFETY: a trap ends the launch.
+    unsafe { core::arch::nvptx::trap() }
+}
+
+#[cfg(feature = "faulty")]
+mod faulty {
+    #[unsafe(no_mangle)]
+    fn direct_count(x: u64) -> u32 {
+        x.trailing_zeros()
+    }
+
+    #[inline(never)]
+    #[unsafe(no_mangle)]
+    fn hidden_count(len: usize) -> bool {
+        len.is_power_of_two()
+    }
+}

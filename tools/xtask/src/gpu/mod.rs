@@ -1,0 +1,35 @@
+//! The tasks for GPU code. None of them needs a GPU.
+
+mod assembler;
+mod compile;
+mod counts;
+mod lint;
+mod shipped;
+
+use anyhow::Result;
+use xshell::Shell;
+
+#[derive(clap::Subcommand)]
+pub enum Task {
+    /// Compile the GPU kernels to the PTX that `bitrev-cuda` ships
+    Ptx {
+        /// Write nothing; fail if the shipped PTX is stale or breaks a rule
+        #[arg(long)]
+        check: bool,
+    },
+    /// Count each operation's GPU machine instructions beside `core`'s; fail where ours are more
+    Sass,
+    /// Fail if GPU code uses a bit count that Rust-CUDA miscompiles
+    Lint,
+}
+
+impl Task {
+    pub fn run(self, sh: &Shell) -> Result<()> {
+        match self {
+            Self::Ptx { check: false } => shipped::write(sh),
+            Self::Ptx { check: true } => shipped::check(sh),
+            Self::Sass => counts::run(sh),
+            Self::Lint => lint::run(sh),
+        }
+    }
+}
