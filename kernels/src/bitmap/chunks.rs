@@ -63,10 +63,14 @@ impl<'a, W: Word> Chunks<'a, W> {
 
     /// Moves to the next chunk that differs from `level`, which is 0 or all ones.
     #[inline(always)]
+    #[cfg_attr(
+        not(any(x86_vectors, neon_vectors)),
+        expect(clippy::never_loop, reason = "only vectors go round")
+    )]
     pub(super) fn seek(&mut self, level: usize) -> Option<usize> {
         loop {
             while self.next < self.window_end {
-                // SAFETY: the chunk comes before the last. Checking that again costs a tenth of the speed.
+                // SAFETY: the chunk comes before the last. A second check would slow the scan.
                 let bits = pack(unsafe { self.words.get_unchecked(span::<W>(self.next)) }, self.next);
                 self.advance(1);
                 if bits != level {
