@@ -27,7 +27,9 @@ fn microcontroller(arch: &str) -> &str {
     match (arch, target.split('-').next().unwrap_or_default()) {
         ("arm", "thumbv6m" | "thumbv8m.base") => "arm_baseline",
         ("arm", "thumbv7m" | "thumbv7em" | "thumbv8m.main") => "arm_mainline",
-        ("avr" | "msp430" | "riscv32", _) => arch,
+        // The oldest and the smallest AVRs cannot read a table from flash this way.
+        ("avr", _) if has_feature("lpmx") => arch,
+        ("msp430" | "riscv32", _) => arch,
         _ => "none",
     }
 }

@@ -42,9 +42,12 @@ fn timed<T, R>(probe: Probe<T, MaybeUninit<R>>, input: T, bits: u32) -> MaybeUni
 
 /// `bitrev`'s result and `core`'s.
 fn time_both<T: Copy, R>(probes: [Probe<T, R>; 2], input: T, bits: u32) -> [R; 2] {
-    // SAFETY: on these targets the caller removes the arguments, so any may be passed to a function that ignores
-    // them. `MaybeUninit<R>` is returned as `R` is, and may be left unwritten.
-    let call = |address: *const ()| timed(unsafe { core::mem::transmute(black_box(address)) }, input, bits);
+    let call = |address: *const ()| {
+        // SAFETY: on these targets the caller removes the arguments, so any may be passed to a function that
+        // ignores them. `MaybeUninit<R>` is returned as `R` is, and may be left unwritten.
+        let probe: Probe<T, MaybeUninit<R>> = unsafe { core::mem::transmute(black_box(address)) };
+        timed(probe, input, bits)
+    };
     call(only_return as _);
     // SAFETY: a probe returns a value.
     probes.map(|probe| unsafe { MaybeUninit::<R>::assume_init(call(probe as _)) })

@@ -7,10 +7,10 @@ impl<const N: usize> Table<N> {
     /// The entry at `index` modulo `N`.
     #[inline(always)]
     pub(super) fn get(&self, index: usize) -> u8 {
-        #[cfg(not(target_arch = "avr"))]
+        #[cfg(not(mcu = "avr"))]
         return self.0[index % N];
 
-        #[cfg(target_arch = "avr")]
+        #[cfg(mcu = "avr")]
         // SAFETY: `lpm` only reads program memory, at an address within the table.
         unsafe {
             let entry;
@@ -18,7 +18,7 @@ impl<const N: usize> Table<N> {
                 "lpm {}, Z",
                 out(reg) entry,
                 in("Z") self.0.as_ptr().wrapping_add(index % N),
-                options(pure, nomem, nostack, preserves_flags),
+                options(pure, readonly, nostack, preserves_flags),
             );
             entry
         }
@@ -29,7 +29,7 @@ macro_rules! tables {
     ($($(#[$doc:meta])* $name:ident: [$len:literal] = |$index:ident| $entry:expr;)+) => {$(
         $(#[$doc])*
         // A section each, so that the linker drops the unused ones.
-        #[cfg_attr(target_arch = "avr", unsafe(link_section = concat!(".progmem.data.", stringify!($name))))]
+        #[cfg_attr(mcu = "avr", unsafe(link_section = concat!(".progmem.data.", stringify!($name))))]
         pub(super) static $name: Table<$len> = {
             let (mut entries, mut $index) = ([0; $len], 0);
             while $index < $len {

@@ -77,9 +77,11 @@ impl Board {
             Self::Rv32zbb => &["-Ctarget-feature=+zbb,+zbkb"],
             Self::Avr => &["-Ctarget-cpu=atmega1280", "-Cpanic=abort"],
             // Debian has no GCC for the MSP430.
-            Self::Msp430 => {
-                &["-Clinker=rust-lld", "-Clinker-flavor=ld", "-Zpre-link-args=-flavor gnu --gc-sections"]
-            }
+            Self::Msp430 => &[
+                "-Clinker=rust-lld",
+                "-Clinker-flavor=ld",
+                "-Zpre-link-args=-flavor gnu --gc-sections --image-base=0",
+            ],
             _ => &[],
         }
     }

@@ -14,7 +14,7 @@ pub fn check(sh: &Shell, boards: &[Board], runtimes: &[Board]) -> Result<()> {
     in_parallel(&Build::matrix(boards, &[OptLevel::Size]), |sh, build| {
         // Clippy passes over a package outside the workspace, so this starts from the main one.
         let clippy = build.cargo_in(sh, "Cargo.toml", "clippy")?;
-        Ok(clippy.args(["--package=bitrev", "--", "-Dwarnings"]).run()?)
+        Ok(clippy.args(["--package=bitrev", "--features=defmt", "--", "-Dwarnings"]).run()?)
     })?;
     in_parallel(runtimes, |sh, &board| {
         let targets = ["--workspace", "--lib", "--bins", "--examples", "--test=*", "--bench=*"];

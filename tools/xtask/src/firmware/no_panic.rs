@@ -23,7 +23,7 @@ pub fn check(boards: &[Board]) -> Result<()> {
         ensure!(caught, "{board}: the check misses the panic in brev_low");
         Ok(())
     })?;
-    println!("no-panic: all {} images link, and none does with brev_low", builds.len());
+    println!("no-panic: all {} builds link, and none does with brev_low", builds.len());
     Ok(())
 }
 
