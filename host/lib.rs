@@ -73,3 +73,10 @@ pub mod internals {
 /// assert!(bitrev_cuda::PTX.contains(".entry bitrev_brev_each_u32("));
 /// ```
 pub const PTX: &str = include_str!(env!("BITREV_PTX"));
+
+/// Compiles and runs the code in the manual.
+#[cfg(all(doctest, feature = "cust"))]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/host.md")]
+#[doc = include_str!("../docs/kernels.md")]
+struct Manual;

@@ -1,6 +1,6 @@
 //! Launches the kernel in `kernel/`, from the PTX file named on the command line, and checks it bit by bit.
 //!
-//! `cargo xtask examples` builds the PTX with rustc's backend and runs this.
+//! `cargo xtask test examples` builds the PTX with rustc's backend and runs this.
 
 use anyhow::{Context as _, Result, ensure};
 use bitrev_driver as _;

@@ -36,18 +36,6 @@ pub fn debian(sh: &Shell, program: &str, packages: &[&str]) -> Result<()> {
         .context(advice)
 }
 
-/// The path of `program`, built from the given crate if need be.
-pub fn cargo(sh: &Shell, program: &str, package: &str, version: &str) -> Result<PathBuf> {
-    let root = tool_dir(&format!("{package}-{version}"));
-    let installed = root.join("bin").join(program);
-    if !installed.exists() {
-        eprintln!("installing {package} {version} with cargo, into {}", root.display());
-        cmd!(sh, "cargo install --quiet --locked --debug --root {root} {package} --version {version}")
-            .run()?;
-    }
-    Ok(installed)
-}
-
 /// The prefix of an environment of conda-forge packages, created if need be. `arguments` may hold `--no-deps`.
 pub fn conda(sh: &Shell, name: &str, arguments: &[&str]) -> Result<PathBuf> {
     let prefix = tool_dir(name);

@@ -1,12 +1,20 @@
 //! Everything in this project that needs more than cargo. Run it as `cargo xtask`.
 
+mod bundle;
 mod cross;
+mod examples;
 mod firmware;
 mod gpu;
 mod install;
+mod msrv;
+mod packages;
 mod project;
 mod sanitize;
+mod style;
+mod suite;
 mod sysroot;
+
+use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
@@ -14,22 +22,30 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", about)]
 enum Task {
-    /// Run the tests of `bitrev` on other processors, under QEMU
-    Cross(cross::Args),
-    /// Run the tests of `bitrev` under AddressSanitizer and Valgrind
-    Sanitize,
+    /// Run every check, installing what is missing
+    Test(suite::Args),
     #[command(flatten)]
     Gpu(gpu::Task),
+    /// Build the command and the GPU tests into one folder, for a machine that has a GPU and no Rust
+    GpuBundle,
     #[command(flatten)]
     Firmware(firmware::Task),
+    /// Run the tests of `bitrev` on other processors, under QEMU
+    Cross(cross::Args),
 }
 
-fn main() -> Result<()> {
+fn run(task: Task) -> Result<()> {
     let sh = project::shell()?;
-    match Task::parse() {
-        Task::Cross(args) => cross::run(&sh, &args),
-        Task::Sanitize => sanitize::run(&sh),
+    match task {
+        Task::Test(args) => suite::run(&sh, &args),
         Task::Gpu(task) => task.run(&sh),
+        Task::GpuBundle => bundle::build(&sh).map(drop),
         Task::Firmware(task) => task.run(&sh),
+        Task::Cross(args) => cross::run(&sh, &args),
     }
+}
+
+fn main() -> ExitCode {
+    let outcome = run(Task::parse()).inspect_err(|error| eprintln!("error: {error:#}"));
+    if outcome.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

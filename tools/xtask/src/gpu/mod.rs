@@ -9,6 +9,8 @@ mod shipped;
 use anyhow::Result;
 use xshell::Shell;
 
+pub use self::compile::{Build, cargo, ptx};
+
 #[derive(clap::Subcommand)]
 pub enum Task {
     /// Compile the GPU kernels to the PTX that `bitrev-cuda` ships
@@ -32,4 +34,11 @@ impl Task {
             Self::Lint => lint::run(sh),
         }
     }
+}
+
+/// All that CI runs.
+pub fn test(sh: &Shell) -> Result<()> {
+    shipped::check(sh)?;
+    counts::run(sh)?;
+    lint::run(sh)
 }

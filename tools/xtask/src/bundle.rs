@@ -1,0 +1,60 @@
+//! Builds the command and the host-side tests into one folder, for a GPU machine that has no Rust.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+use xshell::{Shell, cmd};
+
+use crate::{install, project};
+
+const MAX_BYTES: u64 = 60 << 20;
+
+pub fn build(sh: &Shell) -> Result<PathBuf> {
+    let bundle = project::work_dir("gpu-bundle");
+    sh.remove_path(&bundle)?;
+    let tests = sh.create_dir(bundle.join("tests"))?;
+    let mut bytes = 0;
+    for (name, file) in executables(sh, &["--package", "bitrev-cli", "--bins"])? {
+        bytes += fs::copy(file, bundle.join(name))?;
+    }
+    for (name, file) in executables(sh, &["--package", "bitrev-cuda", "--test", "*"])? {
+        // Those never use a GPU.
+        if !name.starts_with("emulator_") {
+            bytes += fs::copy(file, tests.join(name))?;
+        }
+    }
+    sh.copy_file("tools/xtask/bundle/run.sh", &bundle)?;
+    sh.copy_file("benches/cub_select.cu", &bundle)?;
+    ensure!(bytes < MAX_BYTES, "the bundle has {bytes} bytes, more than {MAX_BYTES}");
+    println!("{} MiB in {}; on the GPU machine, run its run.sh", bytes.div_ceil(1 << 20), bundle.display());
+    Ok(bundle)
+}
+
+/// Builds the bundle and tries all of it that needs no GPU.
+pub fn test(sh: &Shell) -> Result<()> {
+    let (script, folder) = (build(sh)?.join("run.sh"), sh.create_temp_dir()?);
+    let report = folder.path().join("report.txt");
+    let nvcc = install::cuda(sh, "nvcc")?;
+    install::debian(sh, "g++", &["g++"])?;
+    let inherited = env::var_os("PATH").unwrap_or_default();
+    let path = env::join_paths(env::split_paths(&inherited).chain(nvcc.parent().map(Path::to_owned)))?;
+    let passed = cmd!(sh, "{script} --no-gpu {report}").env("PATH", path).ignore_stdout().run();
+    let report = sh.read_file(report)?;
+    passed.with_context(|| report.clone())?;
+    println!("bundle without a GPU: {}", report.lines().last().context("the report is empty")?);
+    Ok(())
+}
+
+/// Builds the selected targets, and gives the name and file of each.
+fn executables(sh: &Shell, selection: &[&str]) -> Result<Vec<(String, PathBuf)>> {
+    let messages =
+        cmd!(sh, "cargo build --quiet --release --message-format=json-render-diagnostics {selection...}")
+            .read()?;
+    let messages = messages.lines().map(serde_json::from_str).collect::<Result<Vec<Value>, _>>()?;
+    let executable = |message: &Value| {
+        Some((message["target"]["name"].as_str()?.into(), message["executable"].as_str()?.into()))
+    };
+    Ok(messages.iter().filter_map(executable).collect())
+}

@@ -1,0 +1,43 @@
+//! Tests the published packages on the oldest Rust that they claim.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use xshell::{Shell, cmd};
+
+use crate::{install, project};
+
+/// The workspace's `rust-version`. Cargo refuses to build if that is newer.
+const VERSION: &str = "1.88.0";
+
+pub fn run(sh: &Shell) -> Result<()> {
+    let programs = toolchain(sh)?.join("bin");
+    let cargo = || {
+        sh.cmd(programs.join("cargo"))
+            .env("RUSTC", programs.join("rustc"))
+            .env("RUSTDOC", programs.join("rustdoc"))
+            .env("CARGO_TARGET_DIR", project::work_dir("msrv"))
+    };
+    cargo()
+        .args(["test", "--quiet", "--locked", "--package", "bitrev", "--features", "rayon,tables"])
+        .run()?;
+    Ok(cargo().args(["check", "--quiet", "--locked", "--package", "bitrev-cli"]).run()?)
+}
+
+fn toolchain(sh: &Shell) -> Result<PathBuf> {
+    let installed = || cmd!(sh, "rustup run {VERSION} rustc --print sysroot").quiet().ignore_stderr().read();
+    let from_rustup = installed().or_else(|_| {
+        eprintln!("installing Rust {VERSION} with rustup, or else from conda-forge");
+        cmd!(sh, "rustup toolchain install {VERSION} --profile minimal --no-self-update")
+            .quiet()
+            .ignore_stderr()
+            .run()?;
+        installed()
+    });
+    if let Ok(sysroot) = from_rustup {
+        return Ok(sysroot.into());
+    }
+    let host = cmd!(sh, "rustc --print host-tuple").quiet().read()?;
+    let packages = [format!("rust={VERSION}"), format!("rust-std-{host}={VERSION}")];
+    install::conda(sh, &format!("rust-{VERSION}"), &["--no-deps", &packages[0], &packages[1]])
+}

@@ -1,0 +1,144 @@
+//! Tries the packages as a user would get them: from outside the checkout, as `.crate` files and by git URL.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use xshell::{Cmd, Shell, cmd};
+
+use crate::{install, project, sysroot};
+
+const PUBLISHED: [&str; 6] =
+    ["bitrev", "bitrev-cuda", "bitrev-cli", "bitrev-conformance", "bitrev-driver", "bitrev-emulator"];
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+const MICROCONTROLLER: &str = "thumbv7em-none-eabi";
+
+const FIRMWARE_LIBRARY: &str = "#![no_std]\npub fn reverse(x: u32) -> u32 { bitrev::brev(x) }";
+const PTX_USER: &str = "fn main() { assert!(bitrev_cuda::PTX.contains(\"bitrev_brev_each_u32\")); }";
+const CUST_USER: &str = "fn main() {
+    let _context = bitrev_cuda::cust::quick_init();
+    println!(\"{}\", bitrev_cuda::Kernels::load().unwrap_err());
+}";
+
+/// Where a user's project gets the packages.
+struct Source {
+    /// The keys of a dependency on one of them.
+    dependency: String,
+    /// Given to every cargo command.
+    config: Vec<String>,
+    /// Given to `cargo install`.
+    install: Vec<String>,
+}
+
+pub fn run(sh: &Shell) -> Result<()> {
+    let outside = sh.create_temp_dir()?;
+    let sources = [("packages", from_packages(sh, outside.path())?), ("git", from_git(sh, outside.path())?)];
+    let user = Shell::new()?;
+    user.set_var("CARGO_TARGET_DIR", project::work_dir("packages"));
+    // Outside the checkout its toolchain file does not apply.
+    user.set_var("RUSTC", cmd!(sh, "rustc --print sysroot").quiet().read()? + "/bin/rustc");
+    for (name, source) in sources {
+        user.change_dir(sh.create_dir(outside.path().join(format!("user-of-{name}")))?);
+        try_libraries(sh, &user, &source)?;
+        try_command(&user, &source)?;
+        println!("from {name}: the libraries build and link, and the installed command passes its check");
+    }
+    Ok(())
+}
+
+fn from_packages(sh: &Shell, outside: &Path) -> Result<Source> {
+    let selection = PUBLISHED.into_iter().flat_map(|package| ["--package", package]);
+    // The projects below build every package, which is a stricter check than cargo's own.
+    cmd!(sh, "cargo package --quiet --allow-dirty --no-verify {selection...}").run()?;
+    let folder = |package: &str| outside.join(format!("{package}-{VERSION}"));
+    let mut config = Vec::new();
+    for package in PUBLISHED {
+        let archive = project::work_dir("package").join(format!("{package}-{VERSION}.crate"));
+        cmd!(sh, "tar --extract --touch --file {archive} --directory {outside}").quiet().run()?;
+        for file in ["LICENSE-MIT", "LICENSE-APACHE", "README.md"] {
+            ensure!(folder(package).join(file).is_file(), "the package {package} lacks {file}");
+        }
+        config.push(format!("--config=patch.crates-io.{package}.path='{}'", folder(package).display()));
+    }
+    let install = vec![format!("--path={}", folder("bitrev-cli").display())];
+    Ok(Source { dependency: format!("version = '{VERSION}'"), config, install })
+}
+
+/// A new repository of the working tree, so that uncommitted changes are tried too.
+fn from_git(sh: &Shell, outside: &Path) -> Result<Source> {
+    let repository = outside.join("bitrev.git");
+    cmd!(sh, "git init --quiet --bare {repository}").quiet().run()?;
+    let git =
+        || cmd!(sh, "git --git-dir {repository} --work-tree . -c user.name=xtask -c user.email=").quiet();
+    git().args(["add", "--all"]).run()?;
+    git().args(["commit", "--quiet", "--no-gpg-sign", "--message", "Snapshot"]).run()?;
+    let url = format!("file://{}", repository.display());
+    let install = ["--locked", "--git", &url, "bitrev-cli"].map(String::from).into();
+    Ok(Source { dependency: format!("git = '{url}'"), config: Vec::new(), install })
+}
+
+fn cargo<'a>(user: &'a Shell, source: &Source, command: &str) -> Cmd<'a> {
+    cmd!(user, "cargo {command} --quiet").args(&source.config).env_remove("CUDA_LIBRARY_PATH").quiet()
+}
+
+fn try_libraries(sh: &Shell, user: &Shell, source: &Source) -> Result<()> {
+    let project = |package: &str, keys: &str, file: &str, code: &str| {
+        let dependency = format!("{package} = {{ {}{keys} }}", source.dependency);
+        user.remove_path("src")?;
+        user.write_file(
+            "Cargo.toml",
+            format!("[package]\nname = 'user'\nedition = '2024'\n[dependencies]\n{dependency}\n"),
+        )?;
+        user.write_file(Path::new("src").join(file), code)
+    };
+
+    project("bitrev", "", "lib.rs", FIRMWARE_LIBRARY)?;
+    cargo(user, source, "build").run()?;
+    let core = format!("--sysroot={}", sysroot::with_core(sh, MICROCONTROLLER, &[])?.display());
+    cargo(user, source, "build")
+        .args(["--target", MICROCONTROLLER])
+        .env("CARGO_ENCODED_RUSTFLAGS", core)
+        .run()?;
+    let tree = cargo(user, source, "tree")
+        .args(["--target", "nvptx64-nvidia-cuda", "--edges=normal,build"])
+        .read()?;
+    ensure!(tree.lines().count() == 2, "bitrev brings a kernel crate other dependencies:\n{tree}");
+
+    project("bitrev-cuda", ", default-features = false", "main.rs", PTX_USER)?;
+    cargo(user, source, "run").run()?;
+
+    project("bitrev-cuda", "", "main.rs", CUST_USER)?;
+    let toolkit = stub_toolkit(sh)?;
+    let stubs = toolkit.join("lib64");
+    let said =
+        cargo(user, source, "run").env("CUDA_LIBRARY_PATH", &toolkit).env("LD_LIBRARY_PATH", stubs).read()?;
+    ensure!(said.contains("stub library"), "on NVIDIA's stub library, the error was: {said}");
+    Ok(())
+}
+
+/// A folder laid out as cust expects a toolkit, with NVIDIA's stub for the driver.
+fn stub_toolkit(sh: &Shell) -> Result<PathBuf> {
+    let installed = PathBuf::from("/usr/local/cuda/lib64/stubs/libcuda.so");
+    let stub = if installed.exists() {
+        installed
+    } else {
+        let prefix = install::conda(sh, "cuda-stub-13.0", &["--no-deps", "cuda-driver-dev_linux-64=13.0"])?;
+        prefix.join("targets/x86_64-linux/lib/stubs/libcuda.so")
+    };
+    let toolkit = project::work_dir("stub-toolkit");
+    for name in ["libcuda.so", "libcuda.so.1"] {
+        sh.copy_file(&stub, sh.create_dir(toolkit.join("lib64"))?.join(name))?;
+    }
+    Ok(toolkit)
+}
+
+/// The README's install line.
+fn try_command(user: &Shell, source: &Source) -> Result<()> {
+    let root = user.current_dir().join("installed");
+    cargo(user, source, "install")
+        .args(&source.install)
+        .arg("--root")
+        .arg(&root)
+        .env("CUDA_LIBRARY_PATH", "/usr")
+        .run()?;
+    Ok(user.cmd(root.join("bin/bitrev")).arg("check").quiet().ignore_stdout().run()?)
+}

@@ -1,0 +1,39 @@
+//! rustfmt, clippy and rustdoc, with warnings denied, over every way that the workspace builds.
+
+use anyhow::Result;
+use xshell::{Shell, cmd};
+
+use crate::gpu::{self, Build};
+
+pub fn run(sh: &Shell) -> Result<()> {
+    cmd!(sh, "cargo fmt --all --check").run()?;
+    // No package has this file: a test compiles it by itself.
+    let fake = "tools/cli/tests/forwarding/fake_libcuda.rs";
+    cmd!(sh, "rustfmt --edition 2024 --check {fake}").run()?;
+    let scratch = sh.create_temp_dir()?;
+    cmd!(sh, "clippy-driver --edition=2024 --crate-type=lib --emit=metadata -Dwarnings --cfg absent {fake} --out-dir")
+        .arg(scratch.path())
+        .run()?;
+
+    // Not `--all-features`: `cuda_builder` needs Rust-CUDA's own nightly.
+    for selection in [
+        "--workspace --all-targets --features bitrev/rayon,bitrev/tables,bitrev/defmt",
+        "--package bitrev --all-targets",
+        "--package bitrev-cuda --no-default-features",
+        "--package bitrev-entry --package own-kernel --features rust-cuda",
+    ] {
+        let selection = selection.split(' ');
+        cmd!(sh, "cargo clippy --quiet --locked {selection...} -- -Dwarnings").run()?;
+    }
+    gpu::cargo(sh, "clippy", Build::User)?
+        .args(
+            "--package bitrev --package bitrev-entry --package own-kernel --package bitrev-probe".split(' '),
+        )
+        .args(["--features", "every-function,peers,faulty", "--", "-Dwarnings"])
+        .run()?;
+
+    cmd!(sh, "cargo doc --quiet --no-deps --package bitrev --package bitrev-cuda --features bitrev/rayon")
+        .env("RUSTDOCFLAGS", "-Dwarnings")
+        .run()?;
+    Ok(())
+}
