@@ -6,10 +6,12 @@ use xshell::{Shell, cmd};
 use crate::gpu::{self, Build};
 
 pub fn run(sh: &Shell) -> Result<()> {
-    cmd!(sh, "cargo fmt --all --check").run()?;
+    // Not `cargo fmt`, which misses modules that a macro declares.
+    let files = cmd!(sh, "git ls-files --cached --others --exclude-standard *.rs").quiet().read()?;
+    cmd!(sh, "rustfmt --edition 2024 --check").args(files.lines()).quiet().run()?;
+
     // No package has this file: a test compiles it by itself.
     let fake = "tools/cli/tests/forwarding/fake_libcuda.rs";
-    cmd!(sh, "rustfmt --edition 2024 --check {fake}").run()?;
     let scratch = sh.create_temp_dir()?;
     cmd!(sh, "clippy-driver --edition=2024 --crate-type=lib --emit=metadata -Dwarnings --cfg absent {fake} --out-dir")
         .arg(scratch.path())
