@@ -70,7 +70,9 @@ pub fn cuda(sh: &Shell, program: &str) -> Result<PathBuf> {
         Ok(prefix) => return Ok(prefix.join("bin").join(program)),
         Err(error) => error,
     };
-    let packages = ["nvcc", "nvdisasm", "cccl"].map(|name| format!("nvidia-cuda-{name}==13.2.*"));
+    // The wheels do not pin each other, and `nvcc` refuses headers of another release.
+    let packages = ["cuda-nvcc", "cuda-nvdisasm", "cuda-cccl", "cuda-crt", "cuda-runtime", "nvvm"]
+        .map(|name| format!("nvidia-{name}==13.2.*"));
     eprintln!("{no_conda:#}\ninstalling NVIDIA's wheels with pip instead, into {}", wheels.display());
     cmd!(sh, "python3 -m pip install --quiet --target {wheels} {packages...}").run().with_context(|| {
         format!("{program} is missing; put CUDA 13 on PATH, or install micromamba or pip")

@@ -64,7 +64,7 @@ fn rustc_with_sources(sh: &Shell) -> Result<PathBuf> {
     if toolchain.join(SOURCES).exists() {
         return Ok(rustc);
     }
-    if wrapper.exists() {
+    if wrapper.exists() && overlay.join(SOURCES).exists() {
         return Ok(wrapper);
     }
     eprintln!("installing rust-src with rustup");
