@@ -4,7 +4,7 @@
 //! `build.rs` picks a microcontroller's file, and `cargo xtask count` checks each choice against `core`.
 
 /// Defines primitives, each from one expression of its argument.
-#[cfg(not(mcu = "none"))]
+#[cfg(not(any(mcu = "none", target_feature = "zbb")))]
 macro_rules! primitives {
     ($(fn $name:ident($x:ident: $word:ty) -> $result:ty = $body:expr;)+) => {$(
         #[inline(always)]

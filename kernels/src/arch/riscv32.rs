@@ -21,7 +21,8 @@ primitives! {
 #[cfg(not(any(target_feature = "zbb", target_feature = "zbkb")))]
 primitives! {
     fn brev_u64(x: u64) -> u64 = brev_by_halves(x, brev_u32);
-    fn brev_u128(x: u128) -> u128 = brev_by_halves(x, brev_u64);
+    // Four words share the masks, which leaves the table nothing to gain.
+    fn brev_u128(x: u128) -> u128 = brev_by_halves(x, |half| brev_by_halves(half, brev_u32_by_exchanges));
 }
 
 #[cfg(not(target_feature = "zbb"))]

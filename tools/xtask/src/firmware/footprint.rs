@@ -38,7 +38,13 @@ impl Footprint {
             };
             let section = object.section_by_index(index)?;
             if seen.insert(section.name()?) {
-                footprint.add(section.size(), section.kind() != SectionKind::Text, in_ram(object, &section));
+                // `.rodata.cst32` pools the 32-byte constants of all functions.
+                let pooled = section.name()?.strip_prefix(".rodata.cst").and_then(|bytes| bytes.parse().ok());
+                footprint.add(
+                    pooled.unwrap_or(section.size()),
+                    section.kind() != SectionKind::Text,
+                    in_ram(object, &section),
+                );
                 for (_, relocation) in section.relocations() {
                     if let RelocationTarget::Symbol(target) = relocation.target() {
                         pending.push(object.symbol_by_index(target)?);
