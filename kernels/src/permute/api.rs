@@ -22,10 +22,13 @@ use crate::{Error, shape};
 /// ```
 #[inline]
 pub fn permute<T>(data: &mut [T]) -> Result<(), Error> {
-    let bits = shape::log_len(data.len())?;
-    if has_bytes(data) {
-        // SAFETY: the length is `2^bits`.
-        unsafe { best::in_place(data, bits) };
+    // Fewer than three elements are a valid length, and in order already.
+    if data.len() > 2 {
+        let bits = shape::log_len(data.len())?;
+        if has_bytes(data) {
+            // SAFETY: the length is `2^bits`.
+            unsafe { best::in_place(data, bits) };
+        }
     }
     Ok(())
 }

@@ -9,16 +9,11 @@ use super::bytes::{Cell, copy_run, swap_cell, swap_run};
 /// Every function needs its blocks to be accessible and apart, and the processor to have the instructions.
 pub(super) trait Block {
     const BITS: u32;
-    /// The largest element that the block takes.
+    /// The least and the greatest element size that the block takes.
+    const MIN_SIZE: usize;
     const MAX_SIZE: usize;
     /// The same elements, one at a time.
     type Single: Block;
-
-    /// The element size: `actual`, but as a constant where the block takes only one size.
-    #[inline(always)]
-    fn size(_actual: usize) -> usize {
-        Self::MAX_SIZE
-    }
 
     /// Writes the reflection of one block to another.
     unsafe fn copy(size: usize, from: *const u8, from_stride: usize, to: *mut u8, to_stride: usize);
@@ -34,6 +29,7 @@ pub(super) struct Exact<C>(PhantomData<C>);
 
 impl<C: Cell> Block for Exact<C> {
     const BITS: u32 = 0;
+    const MIN_SIZE: usize = C::BYTES;
     const MAX_SIZE: usize = C::BYTES;
     type Single = Self;
 
@@ -55,14 +51,9 @@ pub(super) struct Spanning<C, const CELLS: usize>(PhantomData<C>);
 
 impl<C: Cell, const CELLS: usize> Block for Spanning<C, CELLS> {
     const BITS: u32 = 0;
+    const MIN_SIZE: usize = C::BYTES + 1;
     const MAX_SIZE: usize = C::BYTES.saturating_mul(CELLS);
     type Single = Self;
-
-    #[inline(always)]
-    fn size(actual: usize) -> usize {
-        // Changes nothing, but lets the compiler count the cells.
-        actual.clamp(C::BYTES + 1, Self::MAX_SIZE)
-    }
 
     #[inline(always)]
     unsafe fn copy(size: usize, from: *const u8, _: usize, to: *mut u8, _: usize) {
@@ -82,13 +73,9 @@ pub(super) struct Quad<B>(PhantomData<B>);
 
 impl<B: Block> Block for Quad<B> {
     const BITS: u32 = B::BITS + 1;
+    const MIN_SIZE: usize = B::MIN_SIZE;
     const MAX_SIZE: usize = B::MAX_SIZE;
     type Single = B::Single;
-
-    #[inline(always)]
-    fn size(actual: usize) -> usize {
-        B::size(actual)
-    }
 
     #[inline(always)]
     unsafe fn copy(size: usize, from: *const u8, from_stride: usize, to: *mut u8, to_stride: usize) {

@@ -8,8 +8,8 @@ use super::job::Job;
 use super::tiling::{Tile, Tour};
 use super::unit::Unit;
 
-/// Large elements go in tiles of 4 by 4.
-const LARGE_SIDE_BITS: u32 = 2;
+/// Large elements go in tiles of 8 by 8: more rows would not fit the ways of a cache set.
+const LARGE_SIDE_BITS: u32 = 3;
 
 /// Permutes in place as one tile, or two if the job's bits are odd. Each is its own mirror.
 #[inline]

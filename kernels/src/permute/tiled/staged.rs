@@ -3,8 +3,8 @@
 //! A tile's rows are a power of two apart, so they all compete for the same few cache sets and a tile cannot stay
 //! in the cache. Its copy in the buffer can, and the data itself is only ever walked along its rows.
 //!
-//! Both need the processor to have the unit, the block to take the job's element size, and more than
-//! [`CACHED_BYTES`] of data.
+//! Both need the processor to have the unit, the block to take the job's element size, which is at most
+//! [`MAX_SIZE`], and more than [`CACHED_BYTES`] of data.
 
 use core::mem::MaybeUninit;
 
@@ -12,60 +12,79 @@ use super::block::Block;
 use super::bytes::{copy_run, swap_run};
 use super::direct::copy_strip;
 use super::job::Job;
-use super::tiling::{Tile, Tour};
+use super::tiling::{CACHE_LINE, Tile, Tour};
 use super::unit::{CACHED_BYTES, Unit};
 
 /// The largest element that gains from the buffer.
-pub(super) const MAX_SIZE: usize = 64;
-/// Longer rows gain nothing more from the processor's prefetcher.
-const MAX_ROW_BYTES: usize = 512;
+pub(super) const MAX_SIZE: usize = 31;
+const BUFFER_BYTES: usize = 40 << 10;
 
 #[repr(align(64))]
-struct Buffer(#[expect(dead_code, reason = "reached through a pointer")] [u8; CACHED_BYTES]);
+struct Buffer(#[expect(dead_code, reason = "reached through a pointer")] [u8; BUFFER_BYTES]);
 
-/// The largest tile that fits the buffer. The data is larger than the buffer, so it holds such a tile.
+/// The job's tile, and its layout in the buffer, where a gap spreads the rows over the cache sets.
 #[inline(always)]
-fn largest_tile<B: Block>(job: &Job) -> Tile {
+fn layouts<B: Block>(job: &Job) -> (Tile, Tile) {
     let side_bits = const {
-        let mut bits = 0;
-        while B::MAX_SIZE <= MAX_ROW_BYTES >> (bits + 1) && B::MAX_SIZE <= CACHED_BYTES >> (2 * bits + 2) {
-            bits += 1;
+        // Rows should have 256 bytes or more.
+        let bits = match B::MAX_SIZE {
+            ..=2 => 7,
+            3..=4 => 6,
+            _ => 5,
+        };
+        // The tile fits the data and the buffer.
+        if B::MIN_SIZE <= MAX_SIZE {
+            assert!(B::MAX_SIZE << (2 * bits) <= CACHED_BYTES);
+            assert!(((B::MAX_SIZE << bits) + CACHE_LINE) << bits <= BUFFER_BYTES);
         }
         bits
     };
-    Tile::new::<B>(job, side_bits)
+    let tile = Tile::new::<B>(job, side_bits);
+    (tile, tile.with_row_stride((B::MAX_SIZE << side_bits) + CACHE_LINE))
 }
 
 /// Permutes in place: a tile is reflected into the buffer, which is swapped with the mirror tile and then
 /// reflected back.
+///
+/// The last step waits for the next tile and alternates with its first, strip by strip. The two are neighbours,
+/// which doubles both the length of the runs and the cache sets in use.
 #[inline]
 pub(super) unsafe fn swap<U: Unit, B: Block>(job: &Job) {
-    // SAFETY: the tour gives tiles of the job, and each pair once. The buffer holds a packed tile.
+    // SAFETY: the tour gives tiles of the job, and each pair once. A strip empties the same column of the buffer
+    // that it then fills.
     unsafe {
         U::enter(
             #[inline(always)]
             || {
                 let mut buffer = MaybeUninit::<Buffer>::uninit();
                 let buffer = buffer.as_mut_ptr().cast::<u8>();
-                let tile = largest_tile::<B>(job);
-                let packed = tile.packed();
+                let (tile, staged) = layouts::<B>(job);
+                let mut waiting = None;
                 for start in job.starts() {
                     for (pair, next) in Tour::of_swaps(job, tile) {
                         let (a, b) = (start.add(pair.tile), start.add(pair.mirror));
-                        let next_a = next.map(|next| start.add(next.tile).cast_const());
                         for strip in 0..tile.grid() {
                             tile.prefetch_strip::<U>(next.map(|_| b.cast_const()), strip);
-                            copy_strip::<B>(a, tile, strip, buffer, packed);
+                            if let Some(previous) = waiting {
+                                fill_strip::<B>(buffer, staged, previous, tile, strip);
+                            }
+                            copy_strip::<B>(a, tile, strip, buffer, staged);
                         }
                         for row in 0..tile.side() {
-                            tile.prefetch_row::<U>(next_a, row);
-                            swap_run::<U::Cell32>(b.add(tile.row(row)), buffer.add(packed.row(row)), tile.row_bytes());
-                        }
-                        if a != b {
-                            for strip in 0..tile.grid() {
-                                fill_strip::<B>(buffer, packed, a, tile, strip);
+                            tile.prefetch_row::<U>(next.map(|next| start.add(next.tile).cast_const()), row);
+                            let (in_buffer, in_b) = (buffer.add(staged.row(row)), b.add(tile.row(row)));
+                            if a == b {
+                                copy_run::<U::Cell32>(in_buffer, in_b, tile.row_bytes());
+                            } else {
+                                swap_run::<U::Cell32>(in_b, in_buffer, tile.row_bytes());
                             }
                         }
+                        waiting = (a != b).then_some(a);
+                    }
+                }
+                if let Some(last) = waiting {
+                    for strip in 0..tile.grid() {
+                        fill_strip::<B>(buffer, staged, last, tile, strip);
                     }
                 }
             },
@@ -76,24 +95,23 @@ pub(super) unsafe fn swap<U: Unit, B: Block>(job: &Job) {
 /// Copies: a tile is reflected into the buffer, and written out row by row.
 #[inline]
 pub(super) unsafe fn copy<U: Unit, B: Block>(job: &Job) {
-    // SAFETY: the tour gives tiles of the job. The buffer holds a packed tile.
+    // SAFETY: the tour gives tiles of the job.
     unsafe {
         U::enter(
             #[inline(always)]
             || {
                 let mut buffer = MaybeUninit::<Buffer>::uninit();
                 let buffer = buffer.as_mut_ptr().cast::<u8>();
-                let tile = largest_tile::<B>(job);
-                let packed = tile.packed();
+                let (tile, staged) = layouts::<B>(job);
                 for (pair, next) in Tour::of_copies(job, tile) {
                     let (from, to) = (job.source.add(pair.mirror), job.destination.add(pair.tile));
                     for strip in 0..tile.grid() {
                         tile.prefetch_strip::<U>(next.map(|_| to.cast_const()), strip);
-                        copy_strip::<B>(from, tile, strip, buffer, packed);
+                        copy_strip::<B>(from, tile, strip, buffer, staged);
                     }
                     for row in 0..tile.side() {
                         tile.prefetch_row::<U>(next.map(|next| job.source.add(next.mirror)), row);
-                        copy_run::<U::Cell32>(buffer.add(packed.row(row)), to.add(tile.row(row)), tile.row_bytes());
+                        copy_run::<U::Cell32>(buffer.add(staged.row(row)), to.add(tile.row(row)), tile.row_bytes());
                     }
                 }
             },

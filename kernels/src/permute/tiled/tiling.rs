@@ -7,7 +7,7 @@ use super::job::{Job, Share};
 use super::unit::Unit;
 use crate::permute::pairs::mirror;
 
-const CACHE_LINE: usize = 64;
+pub(super) const CACHE_LINE: usize = 64;
 /// Data up to this size is near enough that prefetching costs more than it saves.
 const NEAR_BYTES: usize = 4 << 20;
 /// Tiles are visited in groups of `2^GROUP_BITS` neighbours by `2^GROUP_BITS` whose mirrors are neighbours, so
@@ -16,7 +16,7 @@ const GROUP_BITS: u32 = 2;
 
 /// [`mirror`] for at most 8 bits. x86 has no instruction for it.
 #[inline(always)]
-pub(super) fn mirror_byte(index: usize, bits: u32) -> usize {
+pub(super) const fn mirror_byte(index: usize, bits: u32) -> usize {
     const MIRRORED: &[u8; 256] = &{
         let (mut table, mut byte) = ([0; 256], 0);
         while byte < table.len() {
@@ -25,7 +25,7 @@ pub(super) fn mirror_byte(index: usize, bits: u32) -> usize {
         }
         table
     };
-    usize::from(MIRRORED[usize::from(index as u8)]) >> (u8::BITS - bits)
+    MIRRORED[index as u8 as usize] as usize >> (u8::BITS - bits)
 }
 
 /// The layout of a tile of `2^side_bits` by `2^side_bits` elements.
@@ -45,14 +45,15 @@ impl Tile {
     /// The tiles of a job. `side_bits` is at least the block's, at most 8 and at most half the job's.
     #[inline(always)]
     pub fn new<B: Block>(job: &Job, side_bits: u32) -> Self {
-        let size = B::size(job.size);
+        // The clamp changes nothing, but tells the compiler the size, or its range.
+        let size = job.size.clamp(B::MIN_SIZE, B::MAX_SIZE);
         Self { size, side_bits, block_bits: B::BITS, row_stride: size << (job.bits - side_bits) }
     }
 
-    /// The same tile with no gaps between its rows.
+    /// The same tile, laid out elsewhere.
     #[inline(always)]
-    pub fn packed(self) -> Self {
-        Self { row_stride: self.row_bytes(), ..self }
+    pub fn with_row_stride(self, row_stride: usize) -> Self {
+        Self { row_stride, ..self }
     }
 
     #[inline(always)]
@@ -172,7 +173,7 @@ impl Tour {
         let (middle_bits, group_mask) = (self.bits - 2 * group_bits, (1 << group_bits) - 1);
         let offset = |mirrored_high, middle: usize, low: usize| {
             let high = mirror_byte(mirrored_high, group_bits);
-            (((high << middle_bits) + middle << group_bits) + low) * self.tile_distance
+            ((((high << middle_bits) + middle) << group_bits) + low) * self.tile_distance
         };
         loop {
             let step = self.steps.next()?;

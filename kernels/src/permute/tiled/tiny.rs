@@ -5,6 +5,7 @@ use core::ptr;
 use super::tiling::mirror_byte;
 
 const MAX_BITS: u32 = 5;
+const MAX_PAIRS: usize = 12;
 const MAX_ELEMENT_BYTES: usize = 32;
 
 /// Calls a function with `$bits`, at most [`MAX_BITS`], as a constant.
@@ -64,13 +65,24 @@ fn swap_in_chunks<T, const BITS: u32>(data: &mut [T]) {
 #[inline]
 unsafe fn swap_all<T, const BITS: u32>(data: &mut [T]) {
     let first = data.as_mut_ptr();
-    for index in 0..1 << BITS {
-        let partner = mirror_byte(index, BITS);
-        if index < partner {
-            // SAFETY: the indices differ, and are below the length, `2^BITS`.
-            unsafe { ptr::swap_nonoverlapping(first.add(index), first.add(partner), 1) };
-        }
+    let (pairs, count) = const { pairs(BITS) };
+    for &(i, j) in &pairs[..count] {
+        // SAFETY: the indices differ, and are below the length, `2^BITS`.
+        unsafe { ptr::swap_nonoverlapping(first.add(i), first.add(j), 1) };
     }
+}
+
+/// The pairs to swap, and how many there are. The compiler unrolls a loop over these, but not a search for them.
+const fn pairs(bits: u32) -> ([(usize, usize); MAX_PAIRS], usize) {
+    let (mut pairs, mut count, mut index) = ([(0, 0); MAX_PAIRS], 0, 0);
+    while index < 1 << bits {
+        if index < mirror_byte(index, bits) {
+            pairs[count] = (index, mirror_byte(index, bits));
+            count += 1;
+        }
+        index += 1;
+    }
+    (pairs, count)
 }
 
 #[inline]

@@ -97,7 +97,7 @@ unsafe fn swap<U: Unit, B: Block>(job: &Job) {
             direct::swap_cached::<U, B::Single>(job);
         } else if job.bytes() <= CACHED_BYTES {
             direct::swap_cached::<U, B>(job);
-        } else if const { B::MAX_SIZE <= staged::MAX_SIZE } {
+        } else if const { B::MIN_SIZE <= staged::MAX_SIZE } {
             staged::swap::<U, B>(job);
         } else {
             direct::swap_large::<U, B>(job);
@@ -113,7 +113,7 @@ unsafe fn copy<U: Unit, B: Block>(job: &Job) {
             direct::copy_cached::<U, B::Single>(job);
         } else if job.bytes() <= CACHED_BYTES {
             direct::copy_cached::<U, B>(job);
-        } else if const { B::MAX_SIZE <= staged::MAX_SIZE } {
+        } else if const { B::MIN_SIZE <= staged::MAX_SIZE } {
             staged::copy::<U, B>(job);
         } else {
             direct::copy_large::<U, B>(job);

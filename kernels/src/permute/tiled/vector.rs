@@ -74,6 +74,7 @@ impl<V: Vector, C: Cell, const SIDE: usize> Square<V, C, SIDE> {
 
 impl<V: Vector, C: Cell, const SIDE: usize> Block for Square<V, C, SIDE> {
     const BITS: u32 = SIDE.ilog2();
+    const MIN_SIZE: usize = C::BYTES;
     const MAX_SIZE: usize = C::BYTES;
     type Single = Exact<C>;
 
