@@ -4,7 +4,7 @@
 //! All need the processor to have the unit, and the block to take the job's element size and to fit its data.
 
 use super::block::Block;
-use super::job::Job;
+use super::job::{Job, Length};
 use super::tiling::{Tile, Tour};
 use super::unit::Unit;
 
@@ -13,12 +13,13 @@ const LARGE_SIDE_BITS: u32 = 3;
 
 /// Permutes in place as one tile, or two if the job's bits are odd. Each is its own mirror.
 #[inline]
-pub(super) unsafe fn swap_cached<U: Unit, B: Block>(job: &Job) {
+pub(super) unsafe fn swap_cached<U: Unit, B: Block, L: Length>(job: &Job) {
     // SAFETY: the tiles make up each permutation of the job.
     unsafe {
         U::enter(
             #[inline(always)]
-            || {
+            move || {
+                let job = &job.with_length::<L>();
                 let tile = Tile::new::<B>(job, job.bits / 2);
                 for start in job.starts() {
                     for index in 0..1 + job.bits as usize % 2 {

@@ -50,6 +50,12 @@ impl<'a> Job<'a> {
         Self { share, ..self }
     }
 
+    /// The same job, with its bits known to the compiler if `L` knows them.
+    #[inline(always)]
+    pub(super) fn with_length<L: Length>(self) -> Self {
+        Self { bits: L::BITS.unwrap_or(self.bits), ..self }
+    }
+
     /// The bytes of one permutation.
     #[inline]
     pub(super) fn bytes(&self) -> usize {
@@ -67,6 +73,24 @@ impl<'a> Job<'a> {
             (start != end).then_some(start)
         })
     }
+}
+
+/// What the compiler knows of a job's length.
+pub(super) trait Length {
+    const BITS: Option<u32>;
+}
+
+pub(super) struct AnyLength;
+
+impl Length for AnyLength {
+    const BITS: Option<u32> = None;
+}
+
+/// The job's bits are `BITS`.
+pub(super) struct FixedLength<const BITS: u32>;
+
+impl<const BITS: u32> Length for FixedLength<BITS> {
+    const BITS: Option<u32> = Some(BITS);
 }
 
 /// One of `2^bits` parts of a job. No two parts write the same element, or read one that another writes.

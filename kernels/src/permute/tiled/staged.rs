@@ -11,7 +11,7 @@ use core::mem::MaybeUninit;
 use super::block::Block;
 use super::bytes::{copy_run, swap_run};
 use super::direct::copy_strip;
-use super::job::Job;
+use super::job::{Job, Length};
 use super::tiling::{CACHE_LINE, Tile, Tour};
 use super::unit::{CACHED_BYTES, Unit};
 
@@ -49,7 +49,7 @@ fn layouts<B: Block>(job: &Job) -> (Tile, Tile) {
 /// The last step waits for the next tile and alternates with its first, strip by strip. The two are neighbours,
 /// which doubles both the length of the runs and the cache sets in use.
 #[inline]
-pub(super) unsafe fn swap<U: Unit, B: Block>(job: &Job) {
+pub(super) unsafe fn swap<U: Unit, B: Block, L: Length>(job: &Job) {
     // SAFETY: the tour gives tiles of the job, and each pair once. A strip empties the same column of the buffer
     // that it then fills.
     unsafe {
@@ -58,6 +58,7 @@ pub(super) unsafe fn swap<U: Unit, B: Block>(job: &Job) {
             || {
                 let mut buffer = MaybeUninit::<Buffer>::uninit();
                 let buffer = buffer.as_mut_ptr().cast::<u8>();
+                let job = &job.with_length::<L>();
                 let (tile, staged) = layouts::<B>(job);
                 let mut waiting = None;
                 for start in job.starts() {

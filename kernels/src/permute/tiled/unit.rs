@@ -4,7 +4,7 @@ use core::mem::MaybeUninit;
 
 use super::block::{Block, Exact, Quad, Spanning};
 use super::bytes::Cell;
-use super::job::Job;
+use super::job::{AnyLength, FixedLength, Job, Length};
 use super::{direct, staged};
 
 /// Data up to this size stays in the first-level cache, so the order of access does not matter.
@@ -12,6 +12,10 @@ pub(super) const CACHED_BYTES: usize = 32 << 10;
 
 /// An instruction set: its cells and blocks, by size in bytes.
 pub(super) trait Unit {
+    /// Whether short transforms of 4- and 8-byte elements get code for each length. Their blocks have so many
+    /// rows that, unless the stride is a constant, the addresses do not fit the registers.
+    const FIXES_LENGTHS: bool = false;
+
     type Cell16: Cell;
     type Cell32: Cell;
 
@@ -91,14 +95,40 @@ pub(super) unsafe fn copy_elements<U: Unit, T>(job: &Job) {
 
 #[inline]
 unsafe fn swap<U: Unit, B: Block>(job: &Job) {
+    // SAFETY: each fixed length is the job's; the rest is the caller's condition.
+    unsafe {
+        if const { U::FIXES_LENGTHS && matches!((B::MIN_SIZE, B::MAX_SIZE), (4, 4) | (8, 8)) } {
+            match job.bits {
+                6 => return swap_length::<U, B, FixedLength<6>>(job),
+                7 => return swap_length::<U, B, FixedLength<7>>(job),
+                8 => return swap_length::<U, B, FixedLength<8>>(job),
+                9 => return swap_length::<U, B, FixedLength<9>>(job),
+                10 => return swap_length::<U, B, FixedLength<10>>(job),
+                11 => return swap_length::<U, B, FixedLength<11>>(job),
+                12 => return swap_length::<U, B, FixedLength<12>>(job),
+                13 => return swap_length::<U, B, FixedLength<13>>(job),
+                14 => return swap_length::<U, B, FixedLength<14>>(job),
+                _ => {}
+            }
+        }
+        swap_length::<U, B, AnyLength>(job);
+    }
+}
+
+#[inline]
+unsafe fn swap_length<U: Unit, B: Block, L: Length>(job: &Job) {
     // SAFETY: the conditions of each method are the ones tested here, and the caller's.
     unsafe {
-        if job.bits < 2 * B::BITS {
-            direct::swap_cached::<U, B::Single>(job);
+        if const { matches!(L::BITS, Some(bits) if B::MAX_SIZE << bits <= CACHED_BYTES) } {
+            direct::swap_cached::<U, B, L>(job);
+        } else if const { L::BITS.is_some() } {
+            staged::swap::<U, B, L>(job);
+        } else if job.bits < 2 * B::BITS {
+            direct::swap_cached::<U, B::Single, L>(job);
         } else if job.bytes() <= CACHED_BYTES {
-            direct::swap_cached::<U, B>(job);
+            direct::swap_cached::<U, B, L>(job);
         } else if const { B::MIN_SIZE <= staged::MAX_SIZE } {
-            staged::swap::<U, B>(job);
+            staged::swap::<U, B, L>(job);
         } else {
             direct::swap_large::<U, B>(job);
         }

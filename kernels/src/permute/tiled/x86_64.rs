@@ -18,6 +18,8 @@ type Ymm = MaybeUninit<__m256i>;
 pub(super) struct Avx2;
 
 impl Unit for Avx2 {
+    const FIXES_LENGTHS: bool = true;
+
     type Cell16 = Xmm;
     type Cell32 = Ymm;
 
