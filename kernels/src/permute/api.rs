@@ -72,6 +72,10 @@ pub fn permute_into<T: Copy>(source: &[T], destination: &mut [T]) -> Result<(), 
 /// ```
 #[inline]
 pub fn permute_rows<T>(data: &mut [T], width: usize) -> Result<(), Error> {
+    // One row needs no division to be found valid, and in order already.
+    if width == data.len() && width != 0 {
+        return Ok(());
+    }
     let bits = shape::log_rows(data.len(), width)?;
     if has_bytes(data) {
         // SAFETY: the length is `width * 2^bits`.

@@ -3,12 +3,12 @@
 use rayon::prelude::*;
 
 use super::api::{permute, permute_chunks, permute_into, permute_rows};
-use super::tiled::{Job, Path, Share};
+use super::tiled::{CACHED_BYTES, Job, Path, Share};
 use crate::{Error, shape};
 
-/// The least work that pays for waking a thread. Data of two such tasks is past the methods for cached data,
-/// which do not share a job.
+/// The least work that pays for waking a thread.
 const TASK_BYTES: usize = 256 << 10;
+const _: () = assert!(TASK_BYTES >= CACHED_BYTES, "the methods for cached data do not divide a job");
 /// Each task loses one tile's prefetch, so there are only enough to balance the load.
 const TASKS_PER_THREAD: usize = 16;
 

@@ -38,6 +38,16 @@ fn short_lengths() {
 }
 
 #[test]
+fn batches_large_enough_to_prefetch() {
+    for chunk_len in [4, 64, 512, 1024] {
+        let input = random_bytes(12 * 1024 * 343);
+        let mut data = input.clone();
+        permute_chunks(data.as_chunks_mut::<12>().0, chunk_len).unwrap();
+        assert!(data == expected(&input, 12, chunk_len), "chunks of {chunk_len}");
+    }
+}
+
+#[test]
 fn arrays() {
     fn check<const N: usize>() {
         let input: [u32; N] = std::array::from_fn(|index| index as u32);

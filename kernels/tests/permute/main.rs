@@ -15,12 +15,12 @@ use bitrev::internals::permute::Path;
 use bitrev_conformance::oracle::permuted_index;
 
 /// The paths that this processor has. The first call names those that it lacks.
+#[expect(clippy::explicit_write, reason = "the test harness would swallow `eprintln!`")]
 fn paths() -> impl Iterator<Item = Path> {
     static REPORT: Once = Once::new();
     REPORT.call_once(|| {
         let lacking: Vec<_> =
             Path::all().iter().filter(|(_, path)| path.is_none()).map(|path| path.0).collect();
-        // The test harness would swallow `eprintln!`.
         writeln!(stderr(), "note: permutation paths that this processor lacks, not tested: {lacking:?}")
             .unwrap();
     });

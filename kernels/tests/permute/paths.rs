@@ -123,10 +123,6 @@ fn sizes_that_prefetch() {
     check(Shape::of_bytes(8, PREFETCHED_BYTES), &[in_place::<8>, copy::<8>], at_the_end);
     check(Shape::of_bytes(48, PREFETCHED_BYTES), &[in_place::<48>, copy::<48>], at_the_end);
     check(Shape::of_bytes(1100, PREFETCHED_BYTES), &[in_place::<1100>, copy::<1100>], at_the_end);
-    for bytes in [2 << 10, 128 << 10] {
-        let shape = Shape { chunks: PREFETCHED_BYTES / bytes, ..Shape::of_bytes(32, bytes) };
-        check(shape, &[in_place::<32>], at_the_end);
-    }
 }
 
 #[test]

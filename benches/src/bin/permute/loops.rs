@@ -2,10 +2,10 @@
 
 use std::hint::black_box;
 
-use bitrev_benches::{Contender, Race};
+use bitrev_benches::{Contender, Race, summary};
 
+use crate::Args;
 use crate::element::{Element, Memory, Slices};
-use crate::{Args, summarise};
 
 /// The data that `permute_chunks` divides: in the second-level cache, and past the last.
 const BATCH_BYTES: [usize; 2] = [256 << 10, 64 << 20];
@@ -54,7 +54,7 @@ pub fn rows<T: Element>(args: &Args) {
 pub fn chunks<T: Element>(args: &Args) {
     let mut batches = BATCH_BYTES.map(|bytes| Memory::<T>::new(bytes / size_of::<T>(), args.offset));
     let headings = BATCH_BYTES.map(|bytes| format!("in {} KiB", bytes >> 10));
-    grid("bits", &args.bits_or(1..=20), &headings, |bits, column| {
+    grid("bits", &args.bits_or(2..=20), &headings, |bits, column| {
         let (data, chunk_len) = (batches[column].elements(), black_box(1 << bits));
         (chunk_len <= data.len()).then(|| {
             speedup(args, data, &mut |data| bitrev::permute_chunks(data, chunk_len).unwrap(), &mut |data| {
@@ -100,5 +100,5 @@ fn grid(
         }
         println!();
     }
-    summarise("over the loop", &speedups);
+    println!("lead over the loop: {}", summary(&speedups));
 }

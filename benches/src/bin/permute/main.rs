@@ -75,7 +75,8 @@ fn main() -> Result<()> {
     if args.chart.is_some() && !matches!(args.mode, Mode::Peers) {
         bail!("only the mode `peers` draws a chart");
     }
-    println!("path: {:?}", bitrev::internals::permute::Path::best());
+    let paths = bitrev::internals::permute::Path::all();
+    println!("path: {}", paths.iter().rfind(|(_, path)| path.is_some()).context("no path")?.0);
     let mut tables = Vec::new();
     for &size in &args.sizes {
         match size {
@@ -88,7 +89,7 @@ fn main() -> Result<()> {
     }
     if !tables.is_empty() {
         let leads: Vec<f64> = tables.iter().flat_map(|table| &table.lines).map(|line| line.lead).collect();
-        summarise("all sizes, over the fastest peer", &leads);
+        println!("\nlead over the fastest peer, all sizes: {}", bitrev_benches::summary(&leads));
     }
     args.chart.map_or(Ok(()), |file| chart::draw(&file, &tables))
 }
@@ -102,9 +103,4 @@ fn run<T: Element>(args: &Args, tables: &mut Vec<peers::Table>) {
         Mode::Chunks => loops::chunks::<T>(args),
         Mode::Scaling => scaling::run::<T>(args),
     }
-}
-
-fn summarise(subject: &str, speedups: &[f64]) {
-    let least = speedups.iter().copied().fold(f64::INFINITY, f64::min);
-    println!("{subject}: geometric mean {:.2}x, least {least:.2}x", bitrev_benches::geometric_mean(speedups));
 }

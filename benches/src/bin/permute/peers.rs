@@ -1,11 +1,11 @@
 //! `permute` beside other crates, a naive loop and `memcpy`.
 
-use bitrev_benches::{Contender, Race};
+use bitrev_benches::{Contender, Race, summary};
 use fearless_simd::Level;
 
+use crate::Args;
 use crate::element::{Element, Memory, Slices};
 use crate::loops::mirror;
-use crate::{Args, summarise};
 
 /// In the order of [`Line::nanoseconds`]. The peers come last.
 pub const NAMES: [&str; 6] = ["bitrev", "memcpy", "naive loop", "plonky2_util", "p3-util", "phastft"];
@@ -37,7 +37,10 @@ pub fn run<T: Element>(args: &Args) -> Table {
         println!("{bits:4}{}{:7.2}x", (0..NAMES.len()).map(cell).collect::<String>(), line.lead);
         lines.push(line);
     }
-    summarise("over the fastest peer", &lines.iter().map(|line| line.lead).collect::<Vec<_>>());
+    println!(
+        "lead over the fastest peer: {}",
+        summary(&lines.iter().map(|line| line.lead).collect::<Vec<_>>())
+    );
     Table { element_bytes: size_of::<T>(), lines }
 }
 

@@ -25,12 +25,12 @@ impl Unit for Neon {
     type Block4 = Square<Register, MaybeUninit<u32>, 4>;
     type Block8 = Quad<Square<Register, MaybeUninit<u64>, 2>>;
     type Block16 = Quad<Quad<Exact<Register>>>;
+}
 
-    #[inline(always)]
-    fn prefetch(address: *const u8) {
-        // SAFETY: a prefetch takes any address and changes nothing.
-        unsafe { asm!("prfm pldl2keep, [{}]", in(reg) address, options(readonly, nostack, preserves_flags)) }
-    }
+#[inline(always)]
+pub(super) fn prefetch_line(address: *const u8) {
+    // SAFETY: a prefetch takes any address and changes nothing.
+    unsafe { asm!("prfm pldl2keep, [{}]", in(reg) address, options(readonly, nostack, preserves_flags)) }
 }
 
 // SAFETY: `MaybeUninit` keeps every byte of a type without padding.

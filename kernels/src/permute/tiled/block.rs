@@ -2,7 +2,7 @@
 
 use core::marker::PhantomData;
 
-use super::bytes::{Cell, copy_run, swap_cell, swap_run};
+use super::bytes::{Cell, copy_run, swap_cell, swap_cells_and_last, swap_run};
 
 /// A way to move a square of `2^BITS` by `2^BITS` elements, given its first byte and the bytes from row to row.
 ///
@@ -46,24 +46,50 @@ impl<C: Cell> Block for Exact<C> {
     }
 }
 
-/// One element of more than a cell, and of at most `CELLS` cells.
-pub(super) struct Spanning<C, const CELLS: usize>(PhantomData<C>);
+/// One element of more than a cell and at most two, moved as its first cell and its last.
+pub(super) struct Overlapped<C>(PhantomData<C>);
 
-impl<C: Cell, const CELLS: usize> Block for Spanning<C, CELLS> {
+impl<C: Cell> Block for Overlapped<C> {
     const BITS: u32 = 0;
     const MIN_SIZE: usize = C::BYTES + 1;
-    const MAX_SIZE: usize = C::BYTES.saturating_mul(CELLS);
+    const MAX_SIZE: usize = 2 * C::BYTES;
     type Single = Self;
 
     #[inline(always)]
     unsafe fn copy(size: usize, from: *const u8, _: usize, to: *mut u8, _: usize) {
-        // SAFETY: the block is `size` bytes, which is more than a cell.
+        let last = size - C::BYTES;
+        // SAFETY: both cells lie in the element.
+        unsafe {
+            C::load(from).store(to);
+            C::load(from.add(last)).store(to.add(last));
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn swap(size: usize, a: *mut u8, b: *mut u8, _: usize) {
+        // SAFETY: the blocks are `size` bytes, and one cell and the last cover that.
+        unsafe { swap_cells_and_last::<C>(a, b, 1, size - C::BYTES) }
+    }
+}
+
+/// One element of more than two cells.
+pub(super) struct Long<C>(PhantomData<C>);
+
+impl<C: Cell> Block for Long<C> {
+    const BITS: u32 = 0;
+    const MIN_SIZE: usize = 2 * C::BYTES + 1;
+    const MAX_SIZE: usize = usize::MAX;
+    type Single = Self;
+
+    #[inline(always)]
+    unsafe fn copy(size: usize, from: *const u8, _: usize, to: *mut u8, _: usize) {
+        // SAFETY: the blocks are `size` bytes, which is more than a cell.
         unsafe { copy_run::<C>(from, to, size) }
     }
 
     #[inline(always)]
     unsafe fn swap(size: usize, a: *mut u8, b: *mut u8, _: usize) {
-        // SAFETY: the block is `size` bytes, which is more than a cell.
+        // SAFETY: the blocks are `size` bytes, which is more than a cell.
         unsafe { swap_run::<C>(a, b, size) }
     }
 }

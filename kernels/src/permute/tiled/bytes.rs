@@ -80,10 +80,21 @@ pub(super) unsafe fn swap_cell<C: Cell>(a: *mut u8, b: *mut u8) {
 #[inline(always)]
 pub(super) unsafe fn swap_run<C: Cell>(a: *mut u8, b: *mut u8, len: usize) {
     let last = len - C::BYTES;
-    // SAFETY: every cell starts at or before `last`.
+    // SAFETY: the counted cells start before `last`.
+    unsafe { swap_cells_and_last::<C>(a, b, last.div_ceil(C::BYTES), last) }
+}
+
+/// Exchanges `count` cells, and one at offset `last` that may overlap them.
+///
+/// # Safety
+///
+/// All those cells are readable and writable, and those from `a` do not overlap those from `b`.
+#[inline(always)]
+pub(super) unsafe fn swap_cells_and_last<C: Cell>(a: *mut u8, b: *mut u8, count: usize, last: usize) {
+    // SAFETY: the caller's condition.
     unsafe {
         let (last_of_a, last_of_b) = (C::load(a.add(last)), C::load(b.add(last)));
-        for cell in 0..last.div_ceil(C::BYTES) {
+        for cell in 0..count {
             swap_cell::<C>(a.add(cell * C::BYTES), b.add(cell * C::BYTES));
         }
         last_of_b.store(a.add(last));

@@ -68,8 +68,8 @@ pub(super) unsafe fn swap_large<U: Unit, B: Block>(job: &Job) {
                             continue;
                         }
                         for strip in 0..tile.grid() {
-                            tile.prefetch_strip::<U>(next.map(|next| start.add(next.tile).cast_const()), strip);
-                            tile.prefetch_strip::<U>(next.map(|next| start.add(next.mirror).cast_const()), strip);
+                            tile.prefetch_strip(next.map(|next| start.add(next.tile).cast_const()), strip);
+                            tile.prefetch_strip(next.map(|next| start.add(next.mirror).cast_const()), strip);
                             swap_blocks::<B>(tile, a, b, strip, tile.grid());
                         }
                     }
@@ -90,8 +90,8 @@ pub(super) unsafe fn copy_large<U: Unit, B: Block>(job: &Job) {
                 let tile = Tile::new::<B>(job, LARGE_SIDE_BITS.min(job.bits / 2));
                 for (pair, next) in Tour::of_copies(job, tile) {
                     for strip in 0..tile.grid() {
-                        tile.prefetch_strip::<U>(next.map(|next| job.source.add(next.mirror)), strip);
-                        tile.prefetch_strip::<U>(next.map(|next| job.destination.add(next.tile).cast_const()), strip);
+                        tile.prefetch_strip(next.map(|next| job.source.add(next.mirror)), strip);
+                        tile.prefetch_strip(next.map(|next| job.destination.add(next.tile).cast_const()), strip);
                         copy_strip::<B>(job.source.add(pair.mirror), tile, strip, job.destination.add(pair.tile), tile);
                     }
                 }

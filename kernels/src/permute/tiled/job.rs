@@ -44,7 +44,8 @@ impl<'a> Job<'a> {
         Self { source: source.as_ptr().cast(), ..unsafe { Self::in_place(destination, 1, bits) } }
     }
 
-    /// The part of this job that one thread does.
+    /// The part of this job that one thread does. Only a job of one permutation, larger than
+    /// [`CACHED_BYTES`](super::cache::CACHED_BYTES), can be divided.
     #[cfg(feature = "rayon")]
     pub(in crate::permute) fn only(self, share: Share) -> Self {
         Self { share, ..self }

@@ -12,6 +12,7 @@
 mod aarch64;
 mod block;
 mod bytes;
+mod cache;
 mod direct;
 mod generic;
 mod job;
@@ -26,7 +27,7 @@ mod vector;
 mod x86_64;
 
 #[cfg(feature = "rayon")]
-pub(super) use job::{Job, Share};
+pub(super) use {cache::CACHED_BYTES, job::{Job, Share}};
 pub use path::Path;
 
 /// See [`Path::in_place`].
@@ -54,15 +55,30 @@ pub(super) unsafe fn into<T: Copy>(source: &[T], destination: &mut [T], bits: u3
 /// See [`Path::rows`].
 #[inline]
 pub(super) unsafe fn rows<T>(data: &mut [T], width: usize, bits: u32) {
-    if bits > 1 {
-        // SAFETY: the caller's conditions are the same.
-        unsafe { Path::best().rows(data, width, bits) }
+    // SAFETY: the caller's conditions are those of both functions.
+    unsafe {
+        if tiny::suits_rows(data, bits) { tiny::rows(data, width, bits) } else { Path::best().rows(data, width, bits) }
     }
 }
 
 /// See [`Path::chunks`].
 #[inline]
 pub(super) unsafe fn chunks<T>(data: &mut [T], bits: u32) {
-    // SAFETY: the caller's conditions are those of both functions.
-    unsafe { if tiny::suits::<T>(bits) { tiny::chunks(data, bits) } else { Path::best().chunks(data, bits) } }
+    /// A large batch is fetched in pieces of a chunk, or of about this size if that is more.
+    const PIECE_BYTES: usize = 1024;
+    /// Fetching a longer chunk at once would stall the work.
+    const MAX_CHUNK_BYTES: usize = 8192;
+    /// How far past a piece the fetching starts.
+    const LEAD_BYTES: usize = 2048;
+
+    // A chunk is read in a scattered order, which the processor's own prefetcher cannot follow.
+    let prefetches = bits > 1 && size_of_val(data) > cache::NEAR_BYTES && size_of::<T>() << bits <= MAX_CHUNK_BYTES;
+    let piece_len = if prefetches { (PIECE_BYTES / size_of::<T>()).max(1).next_multiple_of(1 << bits) } else { data.len() };
+    for piece in data.chunks_mut(piece_len) {
+        if prefetches {
+            cache::prefetch(piece.as_ptr_range().end.cast::<u8>().wrapping_add(LEAD_BYTES), size_of_val(piece));
+        }
+        // SAFETY: `2^bits` divides the length of each piece.
+        unsafe { if tiny::suits::<T>(bits) { tiny::chunks(piece, bits) } else { Path::best().chunks(piece, bits) } }
+    }
 }

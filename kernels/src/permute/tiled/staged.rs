@@ -11,9 +11,10 @@ use core::mem::MaybeUninit;
 use super::block::Block;
 use super::bytes::{copy_run, swap_run};
 use super::direct::copy_strip;
-use super::job::{Job, Length};
-use super::tiling::{CACHE_LINE, Tile, Tour};
-use super::unit::{CACHED_BYTES, Unit};
+use super::job::{AnyLength, Job, Length};
+use super::tiling::{Tile, Tour};
+use super::unit::Unit;
+use super::cache::{CACHED_BYTES, LINE_BYTES};
 
 /// The largest element that gains from the buffer.
 pub(super) const MAX_SIZE: usize = 31;
@@ -22,25 +23,26 @@ const BUFFER_BYTES: usize = 40 << 10;
 #[repr(align(64))]
 struct Buffer(#[expect(dead_code, reason = "reached through a pointer")] [u8; BUFFER_BYTES]);
 
-/// The job's tile, and its layout in the buffer, where a gap spreads the rows over the cache sets.
+/// The job's tile, with rows as long as the buffer allows, and its layout in the buffer, where a gap spreads the rows over the cache sets.
 #[inline(always)]
-fn layouts<B: Block>(job: &Job) -> (Tile, Tile) {
+fn layouts<B: Block, L: Length>(job: &Job) -> (Tile, Tile) {
     let side_bits = const {
-        // Rows should have 256 bytes or more.
-        let bits = match B::MAX_SIZE {
-            ..=2 => 7,
-            3..=4 => 6,
+        let bits = match (B::MAX_SIZE, L::BITS) {
+            (..=2, _) => 7,
+            // Two tiles would both be their own mirrors, and those cost more.
+            (8, Some(13)) => 5,
+            (3..=8, _) => 6,
             _ => 5,
         };
         // The tile fits the data and the buffer.
         if B::MIN_SIZE <= MAX_SIZE {
             assert!(B::MAX_SIZE << (2 * bits) <= CACHED_BYTES);
-            assert!(((B::MAX_SIZE << bits) + CACHE_LINE) << bits <= BUFFER_BYTES);
+            assert!(((B::MAX_SIZE << bits) + LINE_BYTES) << bits <= BUFFER_BYTES);
         }
         bits
     };
     let tile = Tile::new::<B>(job, side_bits);
-    (tile, tile.with_row_stride((B::MAX_SIZE << side_bits) + CACHE_LINE))
+    (tile, tile.with_row_stride((B::MAX_SIZE << side_bits) + LINE_BYTES))
 }
 
 /// Permutes in place: a tile is reflected into the buffer, which is swapped with the mirror tile and then
@@ -59,20 +61,20 @@ pub(super) unsafe fn swap<U: Unit, B: Block, L: Length>(job: &Job) {
                 let mut buffer = MaybeUninit::<Buffer>::uninit();
                 let buffer = buffer.as_mut_ptr().cast::<u8>();
                 let job = &job.with_length::<L>();
-                let (tile, staged) = layouts::<B>(job);
+                let (tile, staged) = layouts::<B, L>(job);
                 let mut waiting = None;
                 for start in job.starts() {
                     for (pair, next) in Tour::of_swaps(job, tile) {
                         let (a, b) = (start.add(pair.tile), start.add(pair.mirror));
                         for strip in 0..tile.grid() {
-                            tile.prefetch_strip::<U>(next.map(|_| b.cast_const()), strip);
+                            tile.prefetch_strip(next.map(|_| b.cast_const()), strip);
                             if let Some(previous) = waiting {
                                 fill_strip::<B>(buffer, staged, previous, tile, strip);
                             }
                             copy_strip::<B>(a, tile, strip, buffer, staged);
                         }
                         for row in 0..tile.side() {
-                            tile.prefetch_row::<U>(next.map(|next| start.add(next.tile).cast_const()), row);
+                            tile.prefetch_row(next.map(|next| start.add(next.tile).cast_const()), row);
                             let (in_buffer, in_b) = (buffer.add(staged.row(row)), b.add(tile.row(row)));
                             if a == b {
                                 copy_run::<U::Cell32>(in_buffer, in_b, tile.row_bytes());
@@ -103,15 +105,15 @@ pub(super) unsafe fn copy<U: Unit, B: Block>(job: &Job) {
             || {
                 let mut buffer = MaybeUninit::<Buffer>::uninit();
                 let buffer = buffer.as_mut_ptr().cast::<u8>();
-                let (tile, staged) = layouts::<B>(job);
+                let (tile, staged) = layouts::<B, AnyLength>(job);
                 for (pair, next) in Tour::of_copies(job, tile) {
                     let (from, to) = (job.source.add(pair.mirror), job.destination.add(pair.tile));
                     for strip in 0..tile.grid() {
-                        tile.prefetch_strip::<U>(next.map(|_| to.cast_const()), strip);
+                        tile.prefetch_strip(next.map(|_| to.cast_const()), strip);
                         copy_strip::<B>(from, tile, strip, buffer, staged);
                     }
                     for row in 0..tile.side() {
-                        tile.prefetch_row::<U>(next.map(|next| job.source.add(next.mirror)), row);
+                        tile.prefetch_row(next.map(|next| job.source.add(next.mirror)), row);
                         copy_run::<U::Cell32>(buffer.add(staged.row(row)), to.add(tile.row(row)), tile.row_bytes());
                     }
                 }

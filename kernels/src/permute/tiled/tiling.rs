@@ -3,16 +3,15 @@
 use core::ops::Range;
 
 use super::block::Block;
-use super::job::{Job, Share};
-use super::unit::Unit;
+use super::job::Job;
+use super::cache::{NEAR_BYTES, prefetch};
 use crate::permute::pairs::mirror;
 
-pub(super) const CACHE_LINE: usize = 64;
-/// Data up to this size is near enough that prefetching costs more than it saves.
-const NEAR_BYTES: usize = 4 << 20;
-/// Tiles are visited in groups of `2^GROUP_BITS` neighbours by `2^GROUP_BITS` whose mirrors are neighbours, so
-/// that both sides use a page, and a cache line that straddles two tiles, several times.
-const GROUP_BITS: u32 = 2;
+/// Tiles are visited in squares of `2^SQUARE_BITS` neighbours by `2^SQUARE_BITS` whose mirrors are neighbours, so
+/// that on both sides a cache line that straddles two tiles is fetched once.
+const SQUARE_BITS: u32 = 2;
+/// Squares form larger groups in the same way, so that a page's address is translated once.
+const GROUP_BITS: u32 = 2 * SQUARE_BITS;
 
 /// [`mirror`] for at most 8 bits. x86 has no instruction for it.
 #[inline(always)]
@@ -99,23 +98,20 @@ impl Tile {
 
     /// Fetches one row of the tile at `start`, if there is a tile.
     #[inline(always)]
-    pub fn prefetch_row<U: Unit>(self, start: Option<*const u8>, row: usize) {
+    pub fn prefetch_row(self, start: Option<*const u8>, row: usize) {
         /// The processor's own prefetcher takes over in a longer row.
         const MAX_BYTES: usize = 1024;
-        let Some(start) = start else { return };
-        let (first, bytes) = (start.wrapping_add(self.row(row)), self.row_bytes().min(MAX_BYTES));
-        for line in 0..bytes.div_ceil(CACHE_LINE) {
-            U::prefetch(first.wrapping_add(line * CACHE_LINE));
+        if let Some(start) = start {
+            prefetch(start.wrapping_add(self.row(row)), self.row_bytes().min(MAX_BYTES));
         }
-        U::prefetch(first.wrapping_add(bytes - 1));
     }
 
     /// Fetches as many rows as a strip has.
     #[inline(always)]
-    pub fn prefetch_strip<U: Unit>(self, start: Option<*const u8>, strip: usize) {
+    pub fn prefetch_strip(self, start: Option<*const u8>, strip: usize) {
         if start.is_some() {
             for row in 0..1 << self.block_bits {
-                self.prefetch_row::<U>(start, (strip << self.block_bits) + row);
+                self.prefetch_row(start, (strip << self.block_bits) + row);
             }
         }
     }
@@ -155,11 +151,11 @@ impl Tour {
     fn new(job: &Job, tile: Tile, both_ways: bool) -> Self {
         let bits = job.bits - 2 * tile.side_bits;
         let mut tour = Self {
-            steps: Share::of(job.share, bits),
+            steps: job.share.of(bits),
             bits,
             tile_distance: tile.row_bytes(),
             both_ways,
-            prefetch: job.total_bytes > NEAR_BYTES,
+            prefetch: job.bytes() > NEAR_BYTES,
             upcoming: None,
         };
         tour.upcoming = tour.advance();
@@ -169,7 +165,7 @@ impl Tour {
     /// A tile's number is `(high, middle, low)`, and its step `(middle, mirror(high), low)`.
     #[inline]
     fn advance(&mut self) -> Option<Pair> {
-        let group_bits = GROUP_BITS.min(self.bits / 2);
+        let group_bits = if self.bits >= 2 * GROUP_BITS { GROUP_BITS } else { SQUARE_BITS.min(self.bits / 2) };
         let (middle_bits, group_mask) = (self.bits - 2 * group_bits, (1 << group_bits) - 1);
         let offset = |mirrored_high, middle: usize, low: usize| {
             let high = mirror_byte(mirrored_high, group_bits);
@@ -177,6 +173,7 @@ impl Tour {
         };
         loop {
             let step = self.steps.next()?;
+            let step = if group_bits == GROUP_BITS { in_squares(step) } else { step };
             let (middle, mirrored_high, low) = (step >> (2 * group_bits), (step >> group_bits) & group_mask, step & group_mask);
             let mirrored_middle = mirror(middle, middle_bits);
             if self.both_ways || (middle, mirrored_high) <= (mirrored_middle, low) {
@@ -188,6 +185,13 @@ impl Tour {
             }
         }
     }
+}
+
+/// Reorders the steps of a group so that they finish one square before the next.
+#[inline]
+fn in_squares(step: usize) -> usize {
+    let difference = ((step >> SQUARE_BITS) ^ (step >> GROUP_BITS)) & ((1 << SQUARE_BITS) - 1);
+    step ^ (difference << SQUARE_BITS) ^ (difference << GROUP_BITS)
 }
 
 impl Iterator for Tour {

@@ -7,6 +7,7 @@ use super::tiling::mirror_byte;
 const MAX_BITS: u32 = 5;
 const MAX_PAIRS: usize = 12;
 const MAX_ELEMENT_BYTES: usize = 32;
+const MAX_ROW_BYTES: usize = 128;
 
 /// Calls a function with `$bits`, at most [`MAX_BITS`], as a constant.
 macro_rules! with_constant {
@@ -26,6 +27,24 @@ macro_rules! with_constant {
 #[inline]
 pub(super) fn suits<T>(bits: u32) -> bool {
     bits <= MAX_BITS && size_of::<T>() <= MAX_ELEMENT_BYTES
+}
+
+/// Whether [`rows`] takes `data` as `2^bits` rows: there is no swap, or one short one.
+#[inline]
+pub(super) fn suits_rows<T>(data: &[T], bits: u32) -> bool {
+    bits < 2 || (bits == 2 && size_of_val(data) <= 4 * MAX_ROW_BYTES)
+}
+
+/// # Safety
+///
+/// `data` has `width * 2^bits` elements, and [`suits_rows`] holds.
+#[inline]
+pub(super) unsafe fn rows<T>(data: &mut [T], width: usize, bits: u32) {
+    if bits == 2 {
+        let first = data.as_mut_ptr();
+        // SAFETY: these are the middle two of four rows.
+        unsafe { ptr::swap_nonoverlapping(first.add(width), first.add(2 * width), width) };
+    }
 }
 
 /// # Safety

@@ -2,13 +2,11 @@
 
 use core::mem::MaybeUninit;
 
-use super::block::{Block, Exact, Quad, Spanning};
+use super::block::{Block, Exact, Long, Overlapped, Quad};
 use super::bytes::Cell;
+use super::cache::CACHED_BYTES;
 use super::job::{AnyLength, FixedLength, Job, Length};
 use super::{direct, staged};
-
-/// Data up to this size stays in the first-level cache, so the order of access does not matter.
-pub(super) const CACHED_BYTES: usize = 32 << 10;
 
 /// An instruction set: its cells and blocks, by size in bytes.
 pub(super) trait Unit {
@@ -34,10 +32,6 @@ pub(super) trait Unit {
     unsafe fn enter(work: impl FnOnce()) {
         work();
     }
-
-    /// Starts to fetch the cache line at `address`, which need not be valid.
-    #[inline(always)]
-    fn prefetch(_address: *const u8) {}
 }
 
 /// Sizes of one class use the same block. A power of two up to 32 is a class by itself.
@@ -54,16 +48,16 @@ macro_rules! with_block {
         match $class {
             1 => $function::<U, U::Block1>($job),
             2 => $function::<U, U::Block2>($job),
-            3 => $function::<U, Quad<Spanning<MaybeUninit<u16>, 2>>>($job),
+            3 => $function::<U, Quad<Overlapped<MaybeUninit<u16>>>>($job),
             4 => $function::<U, U::Block4>($job),
-            7 => $function::<U, Quad<Spanning<MaybeUninit<u32>, 2>>>($job),
+            7 => $function::<U, Quad<Overlapped<MaybeUninit<u32>>>>($job),
             8 => $function::<U, U::Block8>($job),
-            15 => $function::<U, Quad<Spanning<MaybeUninit<u64>, 2>>>($job),
+            15 => $function::<U, Quad<Overlapped<MaybeUninit<u64>>>>($job),
             16 => $function::<U, U::Block16>($job),
-            31 => $function::<U, Quad<Spanning<U::Cell16, 2>>>($job),
+            31 => $function::<U, Quad<Overlapped<U::Cell16>>>($job),
             32 => $function::<U, Quad<Exact<U::Cell32>>>($job),
-            63 => $function::<U, Quad<Spanning<U::Cell32, 2>>>($job),
-            _ => $function::<U, Spanning<U::Cell32, { usize::MAX }>>($job),
+            63 => $function::<U, Quad<Overlapped<U::Cell32>>>($job),
+            _ => $function::<U, Long<U::Cell32>>($job),
         }
     };
 }

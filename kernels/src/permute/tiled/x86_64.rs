@@ -27,7 +27,7 @@ impl Unit for Avx2 {
     type Block1 = Square<Xmm, MaybeUninit<u8>, 16>;
     type Block2 = Square<Xmm, MaybeUninit<u16>, 8>;
     type Block4 = Square<Ymm, MaybeUninit<u32>, 8>;
-    type Block8 = Square<Ymm, MaybeUninit<u64>, 4>;
+    type Block8 = Quad<Square<Ymm, MaybeUninit<u64>, 4>>;
     type Block16 = Quad<Square<Ymm, Xmm, 2>>;
 
     #[inline(never)]
@@ -35,12 +35,12 @@ impl Unit for Avx2 {
     unsafe fn enter(work: impl FnOnce()) {
         work();
     }
+}
 
-    #[inline(always)]
-    fn prefetch(address: *const u8) {
-        // SAFETY: SSE is part of x86-64, and a prefetch takes any address.
-        unsafe { _mm_prefetch(address.cast(), _MM_HINT_T1) }
-    }
+#[inline(always)]
+pub(super) fn prefetch_line(address: *const u8) {
+    // SAFETY: SSE is part of x86-64, and a prefetch takes any address.
+    unsafe { _mm_prefetch(address.cast(), _MM_HINT_T1) }
 }
 
 // SAFETY: `MaybeUninit` keeps every byte of a type without padding.

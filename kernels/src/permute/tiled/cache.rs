@@ -1,0 +1,26 @@
+//! What the paths assume of the caches, and how they ask for a line early.
+
+#[cfg(all(neon_vectors, not(miri)))]
+use super::aarch64::prefetch_line;
+#[cfg(x86_vectors)]
+use super::x86_64::prefetch_line;
+
+pub(super) const LINE_BYTES: usize = 64;
+/// Data up to this size stays in the first-level cache, so the order of access does not matter.
+pub(in crate::permute) const CACHED_BYTES: usize = 32 << 10;
+/// Data up to this size is near enough that prefetching costs more than it saves.
+pub(super) const NEAR_BYTES: usize = 4 << 20;
+
+/// Starts to fetch the lines of `bytes` bytes from `start`, which need not be valid. `bytes` is not zero.
+#[inline(always)]
+pub(super) fn prefetch(start: *const u8, bytes: usize) {
+    for line in 0..bytes.div_ceil(LINE_BYTES) {
+        prefetch_line(start.wrapping_add(line * LINE_BYTES));
+    }
+    // An unaligned run reaches into one more.
+    prefetch_line(start.wrapping_add(bytes - 1));
+}
+
+#[cfg(not(any(x86_vectors, all(neon_vectors, not(miri)))))]
+#[inline(always)]
+fn prefetch_line(_address: *const u8) {}
