@@ -5,7 +5,7 @@ mod report;
 use std::time::{Duration, Instant};
 
 use bitrev::internals::each::Path;
-pub use report::{SCALING_MIB, geometric_mean, print_scaling, summary};
+pub use report::{SCALING_BYTES, geometric_mean, print_scaling, summary};
 
 const SAMPLE_TIME: Duration = Duration::from_millis(2);
 

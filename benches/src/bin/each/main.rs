@@ -7,7 +7,7 @@ use std::hint::black_box;
 use anyhow::Result;
 use bitrev::Word;
 use bitrev::internals::each::{self, Brev, Ctz, Op, Path};
-use bitrev_benches::{Race, SCALING_MIB, geometric_mean, path_named, print_scaling, summary};
+use bitrev_benches::{Race, SCALING_BYTES, geometric_mean, path_named, print_scaling, summary};
 use clap::{Parser, ValueEnum};
 use plain::{Forms, Loops};
 
@@ -206,11 +206,11 @@ fn memory(cases: &[Case]) {
 }
 
 fn scaling(cases: &[Case]) {
-    let by_size = SCALING_MIB.map(|mib| {
-        let mut buffers = Buffers::new(mib << 20, 16);
-        cases.iter().map(|case| case.beside_memcpy(5, &mut buffers).speedup(1, 0)).collect::<Vec<_>>()
+    let mut buffers = Buffers::new(SCALING_BYTES, 16);
+    print_scaling(cases.iter().map(|case| &case.name), |case, bytes| {
+        buffers.bytes = bytes;
+        cases[case].beside_memcpy(9, &mut buffers).speedup(1, 0)
     });
-    print_scaling(cases.iter().map(|case| &case.name), &by_size);
 }
 
 fn main() -> Result<()> {

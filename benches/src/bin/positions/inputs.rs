@@ -6,7 +6,8 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 
-const BITS: usize = 1 << 24;
+/// The length of a synthetic bitmap.
+pub const BITS: usize = 1 << 24;
 
 /// A bitmap and its positions.
 pub struct Sample {
@@ -25,10 +26,20 @@ impl Sample {
         Self { words, len, positions }
     }
 
+    /// Separate bitmaps of `len` bits each, which together are this one but for a shorter rest.
+    pub fn cut(&self, len: usize) -> Vec<Self> {
+        let before = |bit: usize| self.positions.partition_point(|&position| (position as usize) < bit);
+        let piece = |start: usize| {
+            let positions = &self.positions[before(start)..before(start + len)];
+            Self::new(positions.iter().map(|position| position - start as u32).collect(), len)
+        };
+        (0..self.len / len).map(|index| piece(index * len)).collect()
+    }
+
     /// The words as bytes, which is how Arrow takes them on a little-endian processor.
     pub fn bytes(&self) -> &[u8] {
         // SAFETY: integers have no padding.
-        unsafe { self.words.align_to().1 }
+        unsafe { std::slice::from_raw_parts(self.words.as_ptr().cast(), size_of_val(&self.words[..])) }
     }
 }
 

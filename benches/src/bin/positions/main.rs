@@ -11,7 +11,7 @@ use bitrev::internals::bitmap::Path;
 use bitrev_benches::{Contender, Race, path_named, summary};
 use clap::{Parser, ValueEnum};
 use contenders::{Forms, Job};
-use inputs::Density;
+use inputs::{BITS, Density};
 
 const ROUNDS: usize = 15;
 
@@ -37,6 +37,9 @@ struct Args {
     /// Only the synthetic bitmaps whose names contain this, such as "50%" or "patches"
     #[arg(long, default_value = "")]
     filter: String,
+    /// Cut each synthetic bitmap into separate ones of this many bits
+    #[arg(long, default_value_t = BITS as u32, value_parser = clap::value_parser!(u32).range(64..=BITS as i64))]
+    bits: u32,
 }
 
 /// Bitmaps that are timed together.
@@ -82,7 +85,9 @@ fn sets(args: &Args) -> impl Iterator<Item = Result<Set>> {
         let name = folder.file_name().unwrap_or(folder.as_os_str()).display().to_string();
         Ok(set(name, inputs::read_folder(folder)?))
     });
-    synthetic.map(move |density| Ok(set(density.name(), vec![density.sample()]))).chain(real)
+    synthetic
+        .map(move |density| Ok(set(density.name(), density.sample().cut(args.bits as usize))))
+        .chain(real)
 }
 
 fn bulk(args: &Args) -> Result<()> {
