@@ -4,10 +4,9 @@ use core::arch::aarch64::*;
 use core::mem::transmute;
 
 use super::api::{Bitmap, Position};
-use super::decode::{self, Widen};
+use super::decode::Widen;
 use super::generic;
-use super::queue::Batch;
-use super::vector::{self, Block, Unit};
+use super::vector::{self, Block, Scan};
 use crate::cpu::Path;
 
 /// The target guarantees it.
@@ -28,9 +27,7 @@ pub(super) fn positions_into<P: Position>(path: Path, bitmap: Bitmap<'_>, output
     }
 }
 
-impl Unit for Neon {
-    const OVERSHOOT: usize = decode::OVERSHOOT;
-
+impl Scan for Neon {
     #[inline(always)]
     fn nonzero_words(self, block: &Block) -> u64 {
         // SAFETY: the target has NEON, and a block is aligned vectors.
@@ -47,12 +44,6 @@ impl Unit for Neon {
             let nibbles = vpaddq_u8(vpaddq_u8(a, b), vpaddq_u8(c, d));
             vgetq_lane_u64::<0>(vreinterpretq_u64_u8(vpaddq_u8(nibbles, nibbles)))
         }
-    }
-
-    #[inline(always)]
-    unsafe fn decode<P: Position>(self, batch: Batch<'_>, to: *mut P) -> *mut P {
-        // SAFETY: the caller vouches for the room.
-        unsafe { decode::by_density(self, batch, to) }
     }
 }
 

@@ -7,10 +7,13 @@ use core::array;
 use core::mem::transmute;
 
 use super::api::{Bitmap, Position};
-use super::queue::Batch;
-use super::vector::{self, Block, Unit};
+use super::queue::{Batch, Decode};
+use super::vector::{self, Block, Scan};
 use super::x86_64::prefetch_after;
 use crate::cpu::Avx512;
+
+/// How far ahead of the stores the output is fetched.
+const PREFETCH_BYTES: usize = 2048;
 
 #[target_feature(enable = "avx512f,avx512vl,avx512vpopcntdq,bmi1,bmi2,popcnt")]
 pub(super) fn count_ones(bitmap: Bitmap<'_>) -> usize {
@@ -28,9 +31,7 @@ pub(super) fn positions_into<P: Position>(
     vector::positions_into(unit, bitmap, output)
 }
 
-impl Unit for Avx512 {
-    const OVERSHOOT: usize = 0;
-
+impl Scan for Avx512 {
     #[inline(always)]
     fn nonzero_words(self, block: &Block) -> u64 {
         prefetch_after(block);
@@ -47,6 +48,10 @@ impl Unit for Avx512 {
             _mm512_test_epi8_mask(bytes, bytes)
         }
     }
+}
+
+impl Decode for Avx512 {
+    const OVERSHOOT: usize = 0;
 
     #[inline(always)]
     unsafe fn decode<P: Position>(self, batch: Batch<'_>, mut to: *mut P) -> *mut P {
@@ -64,7 +69,9 @@ impl Unit for Avx512 {
                 let mut done = 0;
                 loop {
                     // Masked stores to lines that are not cached run at less than half the speed.
-                    _mm_prefetch::<_MM_HINT_T0>(to.wrapping_add(done).wrapping_byte_add(2048).cast());
+                    _mm_prefetch::<_MM_HINT_T0>(
+                        to.wrapping_add(done).wrapping_byte_add(PREFETCH_BYTES).cast(),
+                    );
                     indices = store_lowest(indices, base, filled, to.wrapping_add(done));
                     filled >>= lanes;
                     done += lanes;

@@ -58,7 +58,8 @@ impl<'a, W: Word> Chunks<'a, W> {
     #[inline]
     pub(super) fn rest(self) -> impl Iterator<Item = usize> {
         let last = (self.next <= self.last_index).then_some(self.last);
-        (self.next..self.last_index).map(move |index| load(self.words, index)).chain(last)
+        // SAFETY: the chunks come before the last.
+        (self.next..self.last_index).map(move |index| unsafe { load_whole(self.words, index) }).chain(last)
     }
 
     /// Moves to the next chunk that differs from `level`, which is 0 or all ones.
@@ -70,8 +71,8 @@ impl<'a, W: Word> Chunks<'a, W> {
     pub(super) fn seek(&mut self, level: usize) -> Option<usize> {
         loop {
             while self.next < self.window_end {
-                // SAFETY: the chunk comes before the last. A second check would slow the scan.
-                let bits = pack(unsafe { self.words.get_unchecked(span::<W>(self.next)) }, self.next);
+                // SAFETY: the chunk comes before the last.
+                let bits = unsafe { load_whole(self.words, self.next) };
                 self.advance(1);
                 if bits != level {
                     return Some(bits);
@@ -134,4 +135,15 @@ fn load<W: Word>(words: &[W], index: usize) -> usize {
         Some(whole) => pack(whole, index),
         None => pack(words.get(span::<W>(index).start..).unwrap_or_default(), index),
     }
+}
+
+/// [`load`] without its check, which would slow a scan.
+///
+/// # Safety
+///
+/// The chunk lies wholly within `words`.
+#[inline]
+unsafe fn load_whole<W: Word>(words: &[W], index: usize) -> usize {
+    // SAFETY: the caller vouches for the span.
+    pack(unsafe { words.get_unchecked(span::<W>(index)) }, index)
 }

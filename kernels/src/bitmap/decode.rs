@@ -6,10 +6,10 @@
 use core::ptr;
 
 use super::api::Position;
-use super::queue::Batch;
+use super::queue::{Batch, Decode};
 
 /// The most elements written past the last position.
-pub(super) const OVERSHOOT: usize = 11;
+const OVERSHOOT: usize = 11;
 
 /// A vector unit that widens bytes to positions. A value proves that the processor has it.
 pub(super) trait Widen: Copy {
@@ -44,21 +44,21 @@ static BYTES: ByteTable = {
     table
 };
 
-/// Writes the positions in `batch` from `to` on, and gives their end.
-///
-/// # Safety
-///
-/// There is room for the positions and [`OVERSHOOT`] more.
-#[inline(always)]
-pub(super) unsafe fn by_density<P: Position>(unit: impl Widen, batch: Batch<'_>, to: *mut P) -> *mut P {
-    // SAFETY: the caller vouches for the room.
-    unsafe {
-        match batch.density {
-            0..20 => by_counting::<P, 2>(batch, to),
-            20..40 => by_counting::<P, 4>(batch, to),
-            40..64 => by_counting::<P, 7>(batch, to),
-            64..112 => by_counting::<P, OVERSHOOT>(batch, to),
-            _ => by_table(unit, batch, to),
+impl<U: Widen> Decode for U {
+    const OVERSHOOT: usize = OVERSHOOT;
+
+    #[inline(always)]
+    unsafe fn decode<P: Position>(self, batch: Batch<'_>, to: *mut P) -> *mut P {
+        // SAFETY: the caller vouches for the room.
+        unsafe {
+            // The step is about two standard deviations above the mean, so few words need a second one.
+            match batch.density {
+                0..20 => by_counting::<P, 2>(batch, to),
+                20..40 => by_counting::<P, 4>(batch, to),
+                40..64 => by_counting::<P, 7>(batch, to),
+                64..112 => by_counting::<P, OVERSHOOT>(batch, to),
+                _ => by_table(self, batch, to),
+            }
         }
     }
 }

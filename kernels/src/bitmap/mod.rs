@@ -58,7 +58,11 @@ pub fn positions_into<W: Word, P: Position>(
 ) -> Result<usize, Error> {
     shape::positions_fit(bitmap.len, P::WIDTH)?;
     #[cfg(any(x86_vectors, neon_vectors))]
-    let count = native::positions_into(path, vector::as_bytes(bitmap), output);
+    let count = if bitmap.len < vector::MIN_QUEUED_BITS {
+        generic::positions_into(bitmap, output)
+    } else {
+        native::positions_into(path, vector::as_bytes(bitmap), output)
+    };
     #[cfg(not(any(x86_vectors, neon_vectors)))]
     let count = generic::positions_into(bitmap, output);
     count.ok_or_else(|| Error::OutputTooShort { needed: count_ones(path, bitmap), capacity: output.len() })

@@ -1,10 +1,11 @@
 //! The words that wait to be decoded.
 
-use core::iter;
+use core::mem::MaybeUninit;
+use core::{iter, slice};
 
 use super::api::{Bitmap, Position};
 use super::chunks::{CHUNK_BITS, Chunks};
-use super::vector::{BLOCK_BITS, BLOCK_WORDS, Block, Unit};
+use super::vector::{BLOCK_BITS, BLOCK_WORDS, Block};
 
 /// A queue this long is decoded before it takes more.
 pub(super) const BATCH_WORDS: usize = 128;
@@ -15,10 +16,24 @@ const WHOLE_BLOCK_WORDS: usize = 44;
 /// An unfinished batch, and then a block, or a view of less than a block and the part chunks at its ends.
 const CAPACITY: usize = BATCH_WORDS + BLOCK_BITS / CHUNK_BITS + 2;
 
+/// A vector unit that turns words into positions. A value proves that the processor has it.
+pub(super) trait Decode: Copy {
+    /// How many elements [`decode`](Self::decode) may write past the last position.
+    const OVERSHOOT: usize;
+
+    /// Writes the positions in `batch` from `to` on, and gives their end.
+    ///
+    /// # Safety
+    ///
+    /// There is room for the positions and the overshoot.
+    unsafe fn decode<P: Position>(self, batch: Batch<'_>, to: *mut P) -> *mut P;
+}
+
 /// Words, few of them zero, with the position of each one's bit 0.
 pub(super) struct Queue {
-    words: [u64; CAPACITY],
-    bases: [usize; CAPACITY],
+    // Clearing these would cost a short view up to a third of its time.
+    words: [MaybeUninit<u64>; CAPACITY],
+    bases: [MaybeUninit<usize>; CAPACITY],
     len: usize,
 }
 
@@ -42,12 +57,28 @@ impl<'a> Batch<'a> {
 impl Queue {
     #[inline(always)]
     pub(super) fn new() -> Self {
-        Self { words: [0; CAPACITY], bases: [0; CAPACITY], len: 0 }
+        Self {
+            words: [const { MaybeUninit::uninit() }; CAPACITY],
+            bases: [const { MaybeUninit::uninit() }; CAPACITY],
+            len: 0,
+        }
     }
 
     #[inline(always)]
     pub(super) fn len(&self) -> usize {
         self.len
+    }
+
+    /// The queued words, and their bases.
+    #[inline(always)]
+    fn entries(&self) -> (&[u64], &[usize]) {
+        // SAFETY: the first `len` of each have been written.
+        unsafe {
+            (
+                slice::from_raw_parts(self.words.as_ptr().cast(), self.len),
+                slice::from_raw_parts(self.bases.as_ptr().cast(), self.len),
+            )
+        }
     }
 
     /// Queues a view that holds no whole block, and starts at position `base`.
@@ -56,7 +87,8 @@ impl Queue {
         let (first, chunks) = Chunks::first(view);
         let (mut base, mut len) = (base.wrapping_add(chunks.base()), self.len);
         iter::once(first).chain(chunks.rest()).for_each(|bits| {
-            (self.words[len], self.bases[len]) = (bits as u64, base);
+            self.words[len].write(bits as u64);
+            self.bases[len].write(base);
             len += usize::from(bits != 0);
             base = base.wrapping_add(CHUNK_BITS);
         });
@@ -71,9 +103,9 @@ impl Queue {
         let marked = nonzero.count_ones() as usize;
         if marked >= WHOLE_BLOCK_WORDS {
             self.len += BLOCK_WORDS;
-            words.copy_from_slice(&block.0);
-            for (index, slot) in bases.iter_mut().enumerate() {
-                *slot = base + 64 * index;
+            for (index, &word) in block.0.iter().enumerate() {
+                words[index].write(word);
+                bases[index].write(base + 64 * index);
             }
             return;
         }
@@ -82,7 +114,8 @@ impl Queue {
         for step in 0..BLOCK_WORDS / PUSH_STEP {
             for slot in step * PUSH_STEP..(step + 1) * PUSH_STEP {
                 let index = nonzero.trailing_zeros() as usize % BLOCK_WORDS;
-                (words[slot], bases[slot]) = (block.0[index], base + 64 * index);
+                words[slot].write(block.0[index]);
+                bases[slot].write(base + 64 * index);
                 nonzero &= nonzero.wrapping_sub(1);
             }
             if nonzero == 0 {
@@ -96,35 +129,40 @@ impl Queue {
     /// The last few words stay queued. Their positions will overwrite what the unit writes past the others, so
     /// that in the end nothing past the count has changed.
     #[inline(always)]
-    pub(super) fn decode<U: Unit, P: Position>(&mut self, unit: U, output: &mut [P]) -> Option<usize> {
-        let ones = count_words(&self.words[..self.len]);
+    pub(super) fn decode<U: Decode, P: Position>(&mut self, unit: U, output: &mut [P]) -> Option<usize> {
+        let (words, bases) = self.entries();
+        let mut ones = 0;
+        for word in words {
+            ones += word.count_ones() as usize;
+        }
         if ones > output.len() {
             return None;
         }
         let (mut taken, mut staying_ones) = (self.len, 0);
         while taken > 0 && staying_ones < U::OVERSHOOT {
             taken -= 1;
-            staying_ones += self.words[taken].count_ones() as usize;
+            staying_ones += words[taken].count_ones() as usize;
         }
         if taken == 0 {
             return Some(0);
         }
         let start = output.as_mut_ptr();
-        let batch =
-            Batch { words: &self.words[..taken], bases: &self.bases[..taken], density: 16 * ones / self.len };
+        let batch = Batch { words: &words[..taken], bases: &bases[..taken], density: 16 * ones / self.len };
         // SAFETY: all queued positions fit, and those that stay cover the overshoot.
         let count = unsafe { unit.decode(batch, start).offset_from_unsigned(start) };
-        self.words.copy_within(taken..self.len, 0);
-        self.bases.copy_within(taken..self.len, 0);
         self.len -= taken;
+        for index in 0..self.len {
+            (self.words[index], self.bases[index]) = (self.words[taken + index], self.bases[taken + index]);
+        }
         Some(count)
     }
 
     /// Like [`decode`](Self::decode), but no word stays.
     #[inline(always)]
-    pub(super) fn finish<P: Position>(&mut self, unit: impl Unit, output: &mut [P]) -> Option<usize> {
+    pub(super) fn finish<P: Position>(&mut self, unit: impl Decode, output: &mut [P]) -> Option<usize> {
         let mut count = self.decode(unit, output)?;
-        for (mut word, base) in self.words.iter().copied().zip(&self.bases).take(self.len) {
+        let (words, bases) = self.entries();
+        for (&(mut word), base) in words.iter().zip(bases) {
             while word != 0 {
                 output[count] = P::truncate(base.wrapping_add(word.trailing_zeros() as usize));
                 count += 1;
@@ -133,14 +171,4 @@ impl Queue {
         }
         Some(count)
     }
-}
-
-/// The compiler vectorises this with the best count that the unit has.
-#[inline(always)]
-pub(super) fn count_words(words: &[u64]) -> usize {
-    let mut count = 0;
-    for word in words {
-        count += word.count_ones() as usize;
-    }
-    count
 }

@@ -6,33 +6,22 @@
 use core::ops::Range;
 
 use super::api::{Bitmap, Position};
-use super::generic;
-use super::queue::{BATCH_WORDS, Batch, Queue, count_words};
+use super::queue::{BATCH_WORDS, Decode, Queue};
 use crate::Word;
 
 pub(super) const BLOCK_WORDS: usize = 64;
 pub(super) const BLOCK_BITS: usize = 64 * BLOCK_WORDS;
 /// Shorter views do not repay setting up the queue.
-const MIN_QUEUED_BITS: usize = 512;
+pub(super) const MIN_QUEUED_BITS: usize = 512;
 
 /// Whole cache lines of the bitmap.
 #[repr(C, align(64))]
 pub(super) struct Block(pub(super) [u64; BLOCK_WORDS]);
 
-/// A vector unit. A value proves that the processor has it.
-pub(super) trait Unit: Copy {
-    /// How many elements [`decode`](Self::decode) may write past the last position.
-    const OVERSHOOT: usize;
-
+/// A vector unit that takes the first step. A value proves that the processor has it.
+pub(super) trait Scan: Copy {
     /// A bit for each word of `block`, set if the word is not zero.
     fn nonzero_words(self, block: &Block) -> u64;
-
-    /// Writes the positions in `batch` from `to` on, and gives their end.
-    ///
-    /// # Safety
-    ///
-    /// There is room for the positions and the overshoot.
-    unsafe fn decode<P: Position>(self, batch: Batch<'_>, to: *mut P) -> *mut P;
 }
 
 /// The same view. These processors are little-endian, so the word type makes no difference.
@@ -48,7 +37,7 @@ fn bytes_of<W: Word>(words: &[W]) -> &[u8] {
     unsafe { core::slice::from_raw_parts(words.as_ptr().cast(), size_of_val(words)) }
 }
 
-/// How many of the first `chunks` equal `level`, which is 0 or all ones. It may count a few too few.
+/// How many of the first `chunks` equal `level`, which is 0 or all ones, rounded down to whole steps.
 #[cold]
 pub(super) fn level_chunks<W: Word>(words: &[W], chunks: Range<usize>, level: usize) -> usize {
     const STEP_BYTES: usize = 128;
@@ -58,37 +47,43 @@ pub(super) fn level_chunks<W: Word>(words: &[W], chunks: Range<usize>, level: us
     bytes.as_chunks().0.iter().take_while(is_level).count() * (STEP_BYTES / size_of::<usize>())
 }
 
-/// The whole blocks in a view, and the views before and after them.
+/// The whole blocks in a view of at least a byte, and the views before and after them.
 #[inline(always)]
 fn split(bitmap: Bitmap<'_>) -> (Bitmap<'_>, &[Block], Bitmap<'_>) {
     let (first_byte, end) = (bitmap.offset.div_ceil(8), bitmap.offset + bitmap.len);
-    let whole_bytes = bitmap.words.get(first_byte..end / 8).unwrap_or_default();
+    let whole_bytes = &bitmap.words[first_byte..end / 8];
     // SAFETY: any bytes are a block.
     let (before, blocks, _) = unsafe { whole_bytes.align_to::<Block>() };
-    let blocks_start = (first_byte + before.len()).saturating_mul(8).min(end);
+    let blocks_start = if blocks.is_empty() { end } else { (first_byte + before.len()) * 8 };
     let blocks_end = blocks_start + blocks.len() * BLOCK_BITS;
     let head = Bitmap { len: blocks_start - bitmap.offset, ..bitmap };
     (head, blocks, Bitmap { offset: blocks_end, len: end - blocks_end, ..bitmap })
 }
 
+/// Counts every byte that the view touches, and takes off the bits outside it.
 #[inline(always)]
-pub(super) fn count_ones(bitmap: Bitmap<'_>) -> usize {
-    let (head, blocks, tail) = split(bitmap);
-    // SAFETY: a block is an array of words, with no padding.
-    let words = unsafe { core::slice::from_raw_parts(blocks.as_ptr().cast(), blocks.len() * BLOCK_WORDS) };
-    generic::count_ones(head) + count_words(words) + generic::count_ones(tail)
+pub(super) fn count_ones(Bitmap { words, offset, len }: Bitmap<'_>) -> usize {
+    let end = offset + len;
+    let bytes @ [first, ..] = &words[offset / 8..end.div_ceil(8)] else { return 0 };
+    let (whole, rest) = bytes.as_chunks();
+    let rest = rest.iter().fold(0, |word, &byte| (word << 8) | u64::from(byte));
+    let before = first & !(u8::MAX << (offset % 8));
+    let after = bytes[bytes.len() - 1] & !(u8::MAX >> (end.wrapping_neg() % 8));
+    let mut count = rest.count_ones() as usize;
+    // The compiler vectorises this with the best count that the unit has.
+    for &word in whole {
+        count += u64::from_ne_bytes(word).count_ones() as usize;
+    }
+    count - u16::from_ne_bytes([before, after]).count_ones() as usize
 }
 
 /// The number of positions written, or `None` if `output` is too short.
 #[inline(always)]
 pub(super) fn positions_into<P: Position>(
-    unit: impl Unit,
+    unit: impl Scan + Decode,
     bitmap: Bitmap<'_>,
     output: &mut [P],
 ) -> Option<usize> {
-    if bitmap.len < MIN_QUEUED_BITS {
-        return generic::positions_into(bitmap, output);
-    }
     let (head, blocks, tail) = split(bitmap);
     let (mut queue, mut count) = (Queue::new(), 0);
     queue.push_view(head, 0);

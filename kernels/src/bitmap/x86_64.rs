@@ -4,10 +4,9 @@ use core::arch::x86_64::*;
 use core::mem::transmute;
 
 use super::api::{Bitmap, Position};
-use super::decode::{self, Widen};
+use super::decode::Widen;
 use super::generic;
-use super::queue::Batch;
-use super::vector::{self, Block, Unit};
+use super::vector::{self, Block, Scan};
 use crate::cpu::{Avx2, Path, Ssse3};
 
 #[inline]
@@ -67,9 +66,7 @@ pub(super) fn prefetch_after(block: &Block) {
     }
 }
 
-impl Unit for Ssse3 {
-    const OVERSHOOT: usize = decode::OVERSHOOT;
-
+impl Scan for Ssse3 {
     #[inline(always)]
     fn nonzero_words(self, block: &Block) -> u64 {
         prefetch_after(block);
@@ -87,12 +84,6 @@ impl Unit for Ssse3 {
             }
         }
         !zero_words
-    }
-
-    #[inline(always)]
-    unsafe fn decode<P: Position>(self, batch: Batch<'_>, to: *mut P) -> *mut P {
-        // SAFETY: the caller vouches for the room.
-        unsafe { decode::by_density(self, batch, to) }
     }
 }
 
@@ -128,9 +119,7 @@ impl Widen for Ssse3 {
     }
 }
 
-impl Unit for Avx2 {
-    const OVERSHOOT: usize = decode::OVERSHOOT;
-
+impl Scan for Avx2 {
     #[inline(always)]
     fn nonzero_words(self, block: &Block) -> u64 {
         prefetch_after(block);
@@ -151,12 +140,6 @@ impl Unit for Avx2 {
             }
         }
         !zero_words
-    }
-
-    #[inline(always)]
-    unsafe fn decode<P: Position>(self, batch: Batch<'_>, to: *mut P) -> *mut P {
-        // SAFETY: the caller vouches for the room.
-        unsafe { decode::by_density(self, batch, to) }
     }
 }
 
