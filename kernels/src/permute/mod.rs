@@ -7,23 +7,17 @@ pub mod api;
 mod pairs;
 #[cfg(feature = "rayon")]
 mod parallel;
+#[cfg(any(unix, windows, target_family = "wasm", feature = "rayon"))]
+mod tiled;
 mod unbuffered;
 
-macro_rules! tiled_if {
-    ($hosted:meta) => {
-        #[cfg($hosted)]
-        mod tiled;
-        #[cfg($hosted)]
-        use tiled as best;
-        #[cfg(not($hosted))]
-        use unbuffered as best;
+#[cfg(any(unix, windows, target_family = "wasm", feature = "rayon"))]
+use tiled as best;
+#[cfg(not(any(unix, windows, target_family = "wasm", feature = "rayon")))]
+use unbuffered as best;
 
-        #[doc(hidden)]
-        pub mod internals {
-            #[cfg($hosted)]
-            pub use super::tiled::Path;
-        }
-    };
+#[doc(hidden)]
+pub mod internals {
+    #[cfg(any(unix, windows, target_family = "wasm", feature = "rayon"))]
+    pub use super::tiled::Path;
 }
-
-tiled_if!(any(unix, windows, target_family = "wasm", feature = "rayon"));

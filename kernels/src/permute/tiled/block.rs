@@ -110,7 +110,8 @@ impl<B: Block> Block for Quad<B> {
             let (row, column) = (quarter / 2, quarter % 2);
             // SAFETY: the inner blocks make up the outer ones.
             unsafe {
-                let (from, to) = (from.add(row * from_stride + column * half), to.add(column * to_stride + row * half));
+                let (from, to) =
+                    (from.add(row * from_stride + column * half), to.add(column * to_stride + row * half));
                 B::copy(size, from, 2 * from_stride, to, 2 * to_stride);
             }
         }
@@ -122,7 +123,14 @@ impl<B: Block> Block for Quad<B> {
         for quarter in 0..4 {
             let (row, column) = (quarter / 2, quarter % 2);
             // SAFETY: the inner blocks make up the outer ones.
-            unsafe { B::swap(size, a.add(row * stride + column * half), b.add(column * stride + row * half), 2 * stride) };
+            unsafe {
+                B::swap(
+                    size,
+                    a.add(row * stride + column * half),
+                    b.add(column * stride + row * half),
+                    2 * stride,
+                )
+            };
         }
     }
 

@@ -43,7 +43,13 @@ pub(super) unsafe fn copy_cached<U: Unit, B: Block>(job: &Job) {
                 for index in 0..1 + job.bits as usize % 2 {
                     let offset = index * tile.row_bytes();
                     for strip in 0..tile.grid() {
-                        copy_strip::<B>(job.source.add(offset), tile, strip, job.destination.add(offset), tile);
+                        copy_strip::<B>(
+                            job.source.add(offset),
+                            tile,
+                            strip,
+                            job.destination.add(offset),
+                            tile,
+                        );
                     }
                 }
             },
@@ -91,8 +97,17 @@ pub(super) unsafe fn copy_large<U: Unit, B: Block>(job: &Job) {
                 for (pair, next) in Tour::of_copies(job, tile) {
                     for strip in 0..tile.grid() {
                         tile.prefetch_strip(next.map(|next| job.source.add(next.mirror)), strip);
-                        tile.prefetch_strip(next.map(|next| job.destination.add(next.tile).cast_const()), strip);
-                        copy_strip::<B>(job.source.add(pair.mirror), tile, strip, job.destination.add(pair.tile), tile);
+                        tile.prefetch_strip(
+                            next.map(|next| job.destination.add(next.tile).cast_const()),
+                            strip,
+                        );
+                        copy_strip::<B>(
+                            job.source.add(pair.mirror),
+                            tile,
+                            strip,
+                            job.destination.add(pair.tile),
+                            tile,
+                        );
                     }
                 }
             },
@@ -102,7 +117,13 @@ pub(super) unsafe fn copy_large<U: Unit, B: Block>(job: &Job) {
 
 /// Writes the reflection of one strip of the tile at `from` to the tile at `to`.
 #[inline(always)]
-pub(super) unsafe fn copy_strip<B: Block>(from: *const u8, source: Tile, strip: usize, to: *mut u8, destination: Tile) {
+pub(super) unsafe fn copy_strip<B: Block>(
+    from: *const u8,
+    source: Tile,
+    strip: usize,
+    to: *mut u8,
+    destination: Tile,
+) {
     let mirrored_strip = source.mirror(strip);
     for column in 0..source.grid() {
         // SAFETY: the blocks lie in the caller's tiles.
@@ -121,7 +142,11 @@ unsafe fn reflect_tile<B: Block>(tile: Tile, start: *mut u8) {
         // after it.
         unsafe {
             swap_blocks::<B>(tile, start, start, diagonal, diagonal);
-            B::reflect(tile.size, start.add(tile.block(tile.mirror(diagonal), diagonal)), tile.block_stride());
+            B::reflect(
+                tile.size,
+                start.add(tile.block(tile.mirror(diagonal), diagonal)),
+                tile.block_stride(),
+            );
         }
     }
 }

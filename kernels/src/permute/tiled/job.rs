@@ -30,7 +30,15 @@ impl<'a> Job<'a> {
     pub(in crate::permute) unsafe fn in_place<T>(data: &'a mut [T], width: usize, bits: u32) -> Self {
         let (size, total_bytes) = (width * size_of::<T>(), size_of_val(data));
         let destination = data.as_mut_ptr().cast();
-        Self { source: destination, destination, size, bits, total_bytes, share: Share::ALL, borrow: PhantomData }
+        Self {
+            source: destination,
+            destination,
+            size,
+            bits,
+            total_bytes,
+            share: Share::ALL,
+            borrow: PhantomData,
+        }
     }
 
     /// Writes the permutation of `source` to `destination`.
@@ -39,7 +47,11 @@ impl<'a> Job<'a> {
     ///
     /// Both have `2^bits` elements, which are not zero-sized.
     #[inline]
-    pub(in crate::permute) unsafe fn copy<T: Copy>(source: &'a [T], destination: &'a mut [T], bits: u32) -> Self {
+    pub(in crate::permute) unsafe fn copy<T: Copy>(
+        source: &'a [T],
+        destination: &'a mut [T],
+        bits: u32,
+    ) -> Self {
         // SAFETY: the destination is one run of `2^bits` elements.
         Self { source: source.as_ptr().cast(), ..unsafe { Self::in_place(destination, 1, bits) } }
     }

@@ -26,9 +26,12 @@ mod vector;
 #[cfg(x86_vectors)]
 mod x86_64;
 
-#[cfg(feature = "rayon")]
-pub(super) use {cache::CACHED_BYTES, job::{Job, Share}};
 pub use path::Path;
+#[cfg(feature = "rayon")]
+pub(super) use {
+    cache::CACHED_BYTES,
+    job::{Job, Share},
+};
 
 /// See [`Path::in_place`].
 #[inline]
@@ -57,7 +60,11 @@ pub(super) unsafe fn into<T: Copy>(source: &[T], destination: &mut [T], bits: u3
 pub(super) unsafe fn rows<T>(data: &mut [T], width: usize, bits: u32) {
     // SAFETY: the caller's conditions are those of both functions.
     unsafe {
-        if tiny::suits_rows(data, bits) { tiny::rows(data, width, bits) } else { Path::best().rows(data, width, bits) }
+        if tiny::suits_rows(data, bits) {
+            tiny::rows(data, width, bits)
+        } else {
+            Path::best().rows(data, width, bits)
+        }
     }
 }
 
@@ -72,13 +79,23 @@ pub(super) unsafe fn chunks<T>(data: &mut [T], bits: u32) {
     const LEAD_BYTES: usize = 2048;
 
     // A chunk is read in a scattered order, which the processor's own prefetcher cannot follow.
-    let prefetches = bits > 1 && size_of_val(data) > cache::NEAR_BYTES && size_of::<T>() << bits <= MAX_CHUNK_BYTES;
-    let piece_len = if prefetches { (PIECE_BYTES / size_of::<T>()).max(1).next_multiple_of(1 << bits) } else { data.len() };
+    let prefetches =
+        bits > 1 && size_of_val(data) > cache::NEAR_BYTES && size_of::<T>() << bits <= MAX_CHUNK_BYTES;
+    let piece_len = if prefetches {
+        (PIECE_BYTES / size_of::<T>()).max(1).next_multiple_of(1 << bits)
+    } else {
+        data.len()
+    };
     for piece in data.chunks_mut(piece_len) {
         if prefetches {
-            cache::prefetch(piece.as_ptr_range().end.cast::<u8>().wrapping_add(LEAD_BYTES), size_of_val(piece));
+            cache::prefetch(
+                piece.as_ptr_range().end.cast::<u8>().wrapping_add(LEAD_BYTES),
+                size_of_val(piece),
+            );
         }
         // SAFETY: `2^bits` divides the length of each piece.
-        unsafe { if tiny::suits::<T>(bits) { tiny::chunks(piece, bits) } else { Path::best().chunks(piece, bits) } }
+        unsafe {
+            if tiny::suits::<T>(bits) { tiny::chunks(piece, bits) } else { Path::best().chunks(piece, bits) }
+        }
     }
 }

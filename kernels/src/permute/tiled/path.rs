@@ -67,7 +67,11 @@ impl Path {
     /// The path that the public functions take.
     #[inline]
     pub fn best() -> Self {
-        if TILES_DO_NOT_SUIT { Self::Unbuffered } else { Self::avx2().or(Self::neon()).unwrap_or(Self::Portable) }
+        if TILES_DO_NOT_SUIT {
+            Self::Unbuffered
+        } else {
+            Self::avx2().or(Self::neon()).unwrap_or(Self::Portable)
+        }
     }
 
     #[inline]

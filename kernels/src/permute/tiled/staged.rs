@@ -10,11 +10,11 @@ use core::mem::MaybeUninit;
 
 use super::block::Block;
 use super::bytes::{copy_run, swap_run};
+use super::cache::{CACHED_BYTES, LINE_BYTES};
 use super::direct::copy_strip;
 use super::job::{AnyLength, Job, Length};
 use super::tiling::{Tile, Tour};
 use super::unit::Unit;
-use super::cache::{CACHED_BYTES, LINE_BYTES};
 
 /// The largest element that gains from the buffer.
 pub(super) const MAX_SIZE: usize = 31;
@@ -114,7 +114,11 @@ pub(super) unsafe fn copy<U: Unit, B: Block>(job: &Job) {
                     }
                     for row in 0..tile.side() {
                         tile.prefetch_row(next.map(|next| job.source.add(next.mirror)), row);
-                        copy_run::<U::Cell32>(buffer.add(staged.row(row)), to.add(tile.row(row)), tile.row_bytes());
+                        copy_run::<U::Cell32>(
+                            buffer.add(staged.row(row)),
+                            to.add(tile.row(row)),
+                            tile.row_bytes(),
+                        );
                     }
                 }
             },

@@ -3,8 +3,8 @@
 use core::ops::Range;
 
 use super::block::Block;
-use super::job::Job;
 use super::cache::{NEAR_BYTES, prefetch};
+use super::job::Job;
 use crate::permute::pairs::mirror;
 
 /// Tiles are visited in squares of `2^SQUARE_BITS` neighbours by `2^SQUARE_BITS` whose mirrors are neighbours, so
@@ -165,7 +165,8 @@ impl Tour {
     /// A tile's number is `(high, middle, low)`, and its step `(middle, mirror(high), low)`.
     #[inline]
     fn advance(&mut self) -> Option<Pair> {
-        let group_bits = if self.bits >= 2 * GROUP_BITS { GROUP_BITS } else { SQUARE_BITS.min(self.bits / 2) };
+        let group_bits =
+            if self.bits >= 2 * GROUP_BITS { GROUP_BITS } else { SQUARE_BITS.min(self.bits / 2) };
         let (middle_bits, group_mask) = (self.bits - 2 * group_bits, (1 << group_bits) - 1);
         let offset = |mirrored_high, middle: usize, low: usize| {
             let high = mirror_byte(mirrored_high, group_bits);
@@ -174,10 +175,14 @@ impl Tour {
         loop {
             let step = self.steps.next()?;
             let step = if group_bits == GROUP_BITS { in_squares(step) } else { step };
-            let (middle, mirrored_high, low) = (step >> (2 * group_bits), (step >> group_bits) & group_mask, step & group_mask);
+            let (middle, mirrored_high, low) =
+                (step >> (2 * group_bits), (step >> group_bits) & group_mask, step & group_mask);
             let mirrored_middle = mirror(middle, middle_bits);
             if self.both_ways || (middle, mirrored_high) <= (mirrored_middle, low) {
-                return Some(Pair { tile: offset(mirrored_high, middle, low), mirror: offset(low, mirrored_middle, mirrored_high) });
+                return Some(Pair {
+                    tile: offset(mirrored_high, middle, low),
+                    mirror: offset(low, mirrored_middle, mirrored_high),
+                });
             }
             if middle > mirrored_middle {
                 // The whole group is done with its mirror.

@@ -46,7 +46,8 @@ impl<V: Vector, C: Cell, const SIDE: usize> Square<V, C, SIDE> {
             for pair in 0..SIDE / 2 {
                 let low = pair + pair / DISTANCE * DISTANCE;
                 // SAFETY: the caller vouches for the instructions.
-                (rows[low], rows[low + DISTANCE]) = unsafe { V::interleave(rows[low], rows[low + DISTANCE], grain) };
+                (rows[low], rows[low + DISTANCE]) =
+                    unsafe { V::interleave(rows[low], rows[low + DISTANCE], grain) };
             }
         }
     }
