@@ -15,7 +15,8 @@
 //! None is on by default, and the tuned paths need none.
 //!
 //! - `defmt`: `defmt::Format` for the public types.
-//! - `tables`: spends 256 bytes of flash on speed, on microcontrollers that cannot reverse bits in hardware.
+//! - `tables`: spends 256 bytes of flash on speed where the processor cannot reverse bits, and 256 more for
+//!   `ctz` on AVR and MSP430.
 //! - `rayon`: `par_` twins of the bulk functions.
 
 #![no_std]

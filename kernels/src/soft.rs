@@ -50,6 +50,10 @@ macro_rules! soft {
         #[inline]
         #[must_use]
         pub const fn $ctz(x: $word) -> u32 {
+            // On AVR, LLVM 22 loses the borrow when it subtracts a constant from a `u128`.
+            if cfg!(target_arch = "avr") && $word::BITS == 128 {
+                return $clz($brev(x));
+            }
             $popc(!x & x.wrapping_sub(1))
         }
 
