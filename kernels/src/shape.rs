@@ -19,8 +19,10 @@ pub fn log_len(len: usize) -> Result<u32, Error> {
     if len & len.wrapping_sub(1) != 0 {
         return Err(Error::NotPowerOfTwo { len });
     }
-    // `soft` folds when the length is a constant.
-    Ok(if len == 0 { 0 } else { crate::soft::ctz_usize(len) })
+    // The tuned count may not fold for a constant length, which the unbuffered path relies on.
+    let bits =
+        if cfg!(any(x86_vectors, neon_vectors)) { crate::ctz(len) } else { crate::soft::ctz_usize(len) };
+    Ok(if len == 0 { 0 } else { bits })
 }
 
 /// The index bits of a permutation of the rows of a matrix.
