@@ -9,6 +9,7 @@ use crate::peers::{NAMES, Table};
 
 const PANEL: (u32, u32) = (440, 270);
 const HEADER_HEIGHT: u32 = 70;
+const TICKS: [f64; 8] = [0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0];
 const FONT: &str = "sans-serif";
 /// In the order of [`NAMES`], and distinct to colour-blind readers.
 const COLOURS: [RGBColor; NAMES.len()] = [
@@ -45,15 +46,16 @@ fn draw_panel(area: &DrawingArea<SVGBackend, plotters::coord::Shift>, table: &Ta
     let times = || table.lines.iter().flat_map(|line| line.nanoseconds.iter().copied());
     let lengths = bits().min().unwrap_or(0)..bits().max().unwrap_or(0);
     let nanoseconds = times().fold(f64::INFINITY, f64::min) / 1.2..times().fold(0.0, f64::max) * 1.2;
+    let ticks = TICKS.into_iter().filter(|tick| nanoseconds.contains(tick)).collect();
     let mut chart = ChartBuilder::on(area)
         .caption(format!("{}-byte elements", table.element_bytes), (FONT, 18))
         .margin(12)
         .x_label_area_size(38)
         .y_label_area_size(42)
-        .build_cartesian_2d(lengths, nanoseconds.log_scale())?;
+        .build_cartesian_2d(lengths, nanoseconds.log_scale().with_key_points(ticks))?;
     chart
         .configure_mesh()
-        .max_light_lines(0)
+        .light_line_style(TRANSPARENT)
         .bold_line_style(RGBColor(232, 232, 232))
         .label_style((FONT, 15))
         .x_desc("log2 of the length")
