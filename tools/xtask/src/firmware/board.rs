@@ -120,6 +120,11 @@ impl fmt::Display for Board {
     }
 }
 
+/// The first of each run of boards that have the same `key`.
+pub fn one_per<K: PartialEq>(boards: &[Board], key: fn(Board) -> K) -> Vec<Board> {
+    boards.chunk_by(|&a, &b| key(a) == key(b)).map(|run| run[0]).collect()
+}
+
 /// Installs the boards' emulators and linkers, and builds `core` for each.
 pub fn install(sh: &Shell, boards: &[Board]) -> Result<()> {
     for board in boards {
@@ -135,7 +140,5 @@ pub fn install(sh: &Shell, boards: &[Board]) -> Result<()> {
     }
     // Fetches the sources of `core` before several threads want them.
     let _ = sysroot::cargo_with_sources(sh)?;
-    let mut one_per_target = boards.to_vec();
-    one_per_target.dedup_by_key(|board| board.target());
-    in_parallel(&one_per_target, |sh, board| board.sysroot(sh)).map(drop)
+    in_parallel(&one_per(boards, Board::target), |sh, board| board.sysroot(sh)).map(drop)
 }

@@ -83,8 +83,7 @@ fn measure(sh: &Shell, build: Build) -> Result<Vec<Row>> {
     let (image, object) = (object::File::parse(&*image)?, object::File::parse(&*object)?);
 
     // Each input has a pair of marks around a lone return instruction, around `bitrev` and around `core`.
-    let (inputs, _) = run.marks.as_chunks::<6>();
-    let mut inputs = inputs;
+    let (mut inputs, _) = run.marks.as_chunks::<6>();
     let mut rows = Vec::new();
     for message in &run.messages {
         let (operation, input_count) = message.split_once(' ').context("a message has no count")?;
@@ -107,38 +106,43 @@ fn measure(sh: &Shell, build: Build) -> Result<Vec<Row>> {
 fn judge(measured: &[(Build, Vec<Row>)]) -> Result<()> {
     let mut faults = Vec::new();
     for (build, rows) in measured {
-        let mut require =
-            |holds: bool, row: &Row, fault: &str| {
-                let cells = |cost: &Cost| format!("mean {:.1}, worst {}", cost.mean(), cost.worst());
-                let Row { operation, bitrev, core } = row;
-                faults.extend((!holds).then(|| {
-                    format!("{build}: {operation} {fault} ({}; core {})", cells(bitrev), cells(core))
-                }));
-            };
-        for row @ Row { bitrev, core, .. } in rows {
-            require(
-                bitrev.mean() <= core.mean() && bitrev.worst() <= core.worst(),
-                row,
-                "executes more than core",
-            );
-            require(bitrev.footprint.ram == 0, row, "has a table in RAM");
-            let small = build.tables || bitrev.footprint.tables <= TABLE_BYTES_WITHOUT_THE_FEATURE;
-            require(small, row, "has a large table");
-        }
-        if build.opt_level == OptLevel::Speed {
-            for (row, percent) in limits(SHARES, build.board, rows)? {
-                let holds = 100 * row.bitrev.worst() <= percent * row.core.worst();
-                require(holds, row, &format!("executes over {percent}% of core's"));
-            }
-            for (row, most) in limits(CEILINGS, build.board, rows)? {
-                require(!build.tables || row.bitrev.worst() <= most, row, &format!("executes over {most}"));
-            }
+        for (Row { operation, bitrev, core }, fault) in faults_of(*build, rows)? {
+            let cells = |cost: &Cost| format!("mean {:.1}, worst {}", cost.mean(), cost.worst());
+            faults.push(format!("{build}: {operation} {fault} ({}; core {})", cells(bitrev), cells(core)));
         }
     }
     ensure!(faults.is_empty(), "too costly:\n{}", faults.join("\n"));
     let rows: usize = measured.iter().map(|(_, rows)| rows.len()).sum();
     println!("count: in none of {rows} comparisons does bitrev execute more than core");
     Ok(())
+}
+
+fn faults_of(build: Build, rows: &[Row]) -> Result<Vec<(&Row, String)>> {
+    let mut faults = Vec::new();
+    for row @ Row { bitrev, core, .. } in rows {
+        if bitrev.mean() > core.mean() || bitrev.worst() > core.worst() {
+            faults.push((row, "executes more than core".to_owned()));
+        }
+        if bitrev.footprint.ram > 0 {
+            faults.push((row, "has a table in RAM".to_owned()));
+        }
+        if !build.tables && bitrev.footprint.tables > TABLE_BYTES_WITHOUT_THE_FEATURE {
+            faults.push((row, format!("has {} bytes of table", bitrev.footprint.tables)));
+        }
+    }
+    if build.opt_level == OptLevel::Speed {
+        for (row, percent) in limits(SHARES, build.board, rows)? {
+            if 100 * row.bitrev.worst() > percent * row.core.worst() {
+                faults.push((row, format!("executes over {percent}% of core's")));
+            }
+        }
+        for (row, most) in limits(CEILINGS, build.board, rows)? {
+            if build.tables && row.bitrev.worst() > most {
+                faults.push((row, format!("executes over {most}")));
+            }
+        }
+    }
+    Ok(faults)
 }
 
 /// The rows that `list` limits on `board`, each with its limit.

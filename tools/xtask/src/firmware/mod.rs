@@ -64,7 +64,12 @@ impl Task {
             Self::Firmware { boards, example: Some(name) } => examples::show(sh, boards.prepare(sh)?, &name),
             Self::Count(boards) => count::print_and_check(boards.prepare(sh)?),
             Self::NoPanic(boards) => no_panic::check(boards.prepare(sh)?),
-            Self::TestFirmware(boards) => test_boards(sh, boards.prepare(sh)?),
+            Self::TestFirmware(boards) => {
+                // Cargo builds one thing at a time in a folder, and these two groups have a folder each.
+                let groups: Vec<_> =
+                    boards.prepare(sh)?.chunk_by(|a, b| a.is_unstable() == b.is_unstable()).collect();
+                in_parallel(&groups, |sh, boards| test_boards(sh, boards)).map(drop)
+            }
             Self::Exhaustive => {
                 Ok(cmd!(sh, "cargo test --release --package bitrev --test fallback -- --ignored --nocapture")
                     .run()?)
@@ -80,8 +85,7 @@ pub fn test(sh: &Shell) -> Result<()> {
 
 fn test_boards(sh: &Shell, boards: &[Board]) -> Result<()> {
     // These checks concern a board's runtime, which the boards of a family share.
-    let mut one_per_family = boards.to_vec();
-    one_per_family.dedup_by_key(|board| board.family());
+    let one_per_family = board::one_per(boards, Board::family);
 
     lint::check(sh, boards, &one_per_family)?;
     suite::run(boards)?;

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use xshell::Shell;
 
-use super::board::Board;
+use super::board::{Board, one_per};
 use super::image::{Build, OptLevel};
 use super::in_parallel;
 
@@ -15,9 +15,7 @@ pub fn check(boards: &[Board]) -> Result<()> {
         Ok(())
     })?;
     // One control for each linker.
-    let mut controls = boards.to_vec();
-    controls.dedup_by_key(|board| board.family());
-    in_parallel(&controls, |sh, &board| {
+    in_parallel(&one_per(boards, Board::family), |sh, &board| {
         let errors = link_errors(sh, Build::plain(board), Some("--features=brev-low"))?;
         let caught = errors.is_some_and(|errors| errors.contains("bitrev_can_panic"));
         ensure!(caught, "{board}: the check misses the panic in brev_low");

@@ -14,7 +14,7 @@ const IMAGES: [&str; 8] =
 /// How the `defmt::Format` of each public type starts.
 const FORMATTED: [&str; 5] = ["Err(NotPowerOfTwo { len: 6 })", "SwapPairs {", "Bitmap {", "Ones {", "Runs {"];
 
-#[derive(Debug, Default, PartialEq)]
+#[derive(Default)]
 struct Tally {
     passed: usize,
     failed: usize,
@@ -26,9 +26,8 @@ impl Tally {
         let mut tally = Self::default();
         for run in runs {
             // A test that passes ends with its number of cases.
-            for cases in
-                run.messages.iter().filter_map(|message| message.strip_suffix(" cases")?.parse::<u64>().ok())
-            {
+            let cases_in = |message: &String| message.strip_suffix(" cases")?.parse::<u64>().ok();
+            for cases in run.messages.iter().filter_map(cases_in) {
                 tally.passed += 1;
                 tally.cases += cases;
             }
