@@ -85,7 +85,7 @@ pub fn check_failures_are_caught(boards: &[Board]) -> Result<()> {
                     message.contains("input: 0x1,") && Tally::of([&run]).passed == 1
                 }
                 ("fault", Some(Failure::Reported(message))) => message.contains("fault"),
-                ("fault", Some(Failure::Stopped(said))) => said.contains("invalid"),
+                ("fault", Some(Failure::Stopped(said))) => said.contains("unknown single-operand opcode"),
                 ("hang", Some(Failure::TimedOut(_))) => true,
                 _ => false,
             };
