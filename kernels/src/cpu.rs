@@ -38,20 +38,41 @@ impl Path {
     }
 
     /// The fastest path that the processor has.
+    #[cfg(not(x86_vectors))]
     #[inline]
     pub fn best() -> Self {
-        #[cfg(avx512_vectors)]
-        if let Some(unit) = Avx512::detect() {
-            return Self::Avx512(unit);
-        }
-        #[cfg(x86_vectors)]
-        if let Some(path) = Avx2::detect().map(Self::Avx2).or_else(|| Ssse3::detect().map(Self::Ssse3)) {
-            return path;
-        }
         #[cfg(neon_vectors)]
         return Self::Neon;
         #[cfg(not(neon_vectors))]
         Self::Generic
+    }
+
+    /// The fastest path that the processor has.
+    #[cfg(x86_vectors)]
+    #[inline]
+    pub fn best() -> Self {
+        use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
+
+        // One flag with one cold call keeps the callers small, and free of saved registers.
+        static RANK: AtomicU8 = AtomicU8::new(0);
+
+        /// The fastest path's place in [`Path::all`], counted from 1 at its end.
+        #[cold]
+        #[inline(never)]
+        fn detect() -> u8 {
+            let rank = Path::all().skip_while(|(_, path)| path.is_none()).count() as u8;
+            RANK.store(rank, Relaxed);
+            rank
+        }
+
+        let known = RANK.load(Relaxed);
+        match if known == 0 { detect() } else { known } {
+            #[cfg(avx512_vectors)]
+            4 => Self::Avx512(Avx512(())),
+            3 => Self::Avx2(Avx2(())),
+            2 => Self::Ssse3(Ssse3(())),
+            _ => Self::Generic,
+        }
     }
 }
 

@@ -6,11 +6,9 @@ use super::api::Bitmap;
 use crate::Word;
 
 pub(super) const CHUNK_BITS: usize = usize::BITS as usize;
+const HAS_VECTORS: bool = cfg!(any(x86_vectors, neon_vectors));
 /// Chunks that are tested one by one before a gap is again sought with vectors.
-#[cfg(any(x86_vectors, neon_vectors))]
-const WINDOW: usize = 256;
-#[cfg(not(any(x86_vectors, neon_vectors)))]
-const WINDOW: usize = usize::MAX;
+const WINDOW: usize = if HAS_VECTORS { 256 } else { usize::MAX };
 
 /// A cursor over the chunks that a view touches, with the bits outside the view cleared.
 ///
@@ -63,19 +61,26 @@ impl<'a, W: Word> Chunks<'a, W> {
     }
 
     /// Moves to the next chunk that differs from `level`, which is 0 or all ones.
+    ///
+    /// Large processors test `UNROLL` chunks per turn. That speeds up gaps, at some cost where there are none.
     #[inline(always)]
     #[cfg_attr(
         not(any(x86_vectors, neon_vectors)),
         expect(clippy::never_loop, reason = "only vectors go round")
     )]
-    pub(super) fn seek(&mut self, level: usize) -> Option<usize> {
+    pub(super) fn seek<const UNROLL: usize>(&mut self, level: usize) -> Option<usize> {
         loop {
-            while self.next < self.window_end {
-                // SAFETY: the chunk comes before the last.
-                let bits = unsafe { load_whole(self.words, self.next) };
-                self.advance(1);
-                if bits != level {
-                    return Some(bits);
+            'window: loop {
+                for _ in 0..if HAS_VECTORS { UNROLL } else { 1 } {
+                    if self.next >= self.window_end {
+                        break 'window;
+                    }
+                    // SAFETY: the chunk comes before the last.
+                    let bits = unsafe { load_whole(self.words, self.next) };
+                    self.advance(1);
+                    if bits != level {
+                        return Some(bits);
+                    }
                 }
             }
             #[cfg(any(x86_vectors, neon_vectors))]

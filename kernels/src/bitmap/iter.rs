@@ -31,7 +31,7 @@ impl<W: Word> Iterator for Ones<'_, W> {
     #[inline(always)]
     fn next(&mut self) -> Option<usize> {
         if self.bits == 0 {
-            self.bits = self.chunks.seek(0)?;
+            self.bits = self.chunks.seek::<1>(0)?;
         }
         let position = self.chunks.lowest_position(self.bits);
         self.bits &= self.bits - 1;
@@ -62,7 +62,7 @@ impl<'a, W: Word> Runs<'a, W> {
     #[inline(always)]
     fn next_edge(&mut self, level: usize) -> Option<usize> {
         if self.edges == 0 {
-            let bits = self.chunks.seek(level)?;
+            let bits = self.chunks.seek::<4>(level)?;
             self.edges = bits ^ ((bits << 1) | (level >> (CHUNK_BITS - 1)));
         }
         let position = self.chunks.lowest_position(self.edges);

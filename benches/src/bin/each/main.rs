@@ -87,8 +87,6 @@ impl Case {
     fn verify(&self) {
         let [own, plain, tuned] = [&self.own, &self.plain, &self.tuned].map(|work| {
             let mut buffers = Buffers::new(L1_BYTES, 0);
-            let (source, destination) = buffers.as_slices::<u8>();
-            destination.copy_from_slice(source);
             work(&mut buffers);
             buffers.as_slices::<u8>().1.to_vec()
         });
@@ -116,12 +114,14 @@ fn cases_of<O: Op, T: Word + 'static>(path: Option<Path>, plain: &Forms<T>, tune
             in_place(move |data| each::in_place::<O, T>(path, data)),
             into(move |from, to| each::into::<O, T>(path, from, to).unwrap()),
         ),
-        None if O::REVERSES => (
-            in_place(bitrev::brev_each::<T>),
-            into(|from, to| bitrev::brev_each_into::<T>(from, to).unwrap()),
-        ),
         None => {
-            (in_place(bitrev::ctz_each::<T>), into(|from, to| bitrev::ctz_each_into::<T>(from, to).unwrap()))
+            // Called through pointers, as the plain loops are.
+            let own: Forms<T> = black_box(if O::REVERSES {
+                Forms { in_place: bitrev::brev_each, into: |from, to| _ = bitrev::brev_each_into(from, to) }
+            } else {
+                Forms { in_place: bitrev::ctz_each, into: |from, to| _ = bitrev::ctz_each_into(from, to) }
+            });
+            (in_place(own.in_place), into(own.into))
         }
     };
     let name =
