@@ -73,14 +73,13 @@ pub(super) unsafe fn rows<T>(data: &mut [T], width: usize, bits: u32) {
 pub(super) unsafe fn chunks<T>(data: &mut [T], bits: u32) {
     /// A large batch is fetched in pieces of a chunk, or of about this size if that is more.
     const PIECE_BYTES: usize = 1024;
-    /// Fetching a longer chunk at once would stall the work.
-    const MAX_CHUNK_BYTES: usize = 8192;
+    /// The processor's own prefetcher follows shorter chunks, and fetching a longer one would stall the work.
+    const CHUNK_BYTES: core::ops::RangeInclusive<usize> = 512..=8192;
     /// How far past a piece the fetching starts.
     const LEAD_BYTES: usize = 2048;
 
-    // A chunk is read in a scattered order, which the processor's own prefetcher cannot follow.
     let prefetches =
-        bits > 1 && size_of_val(data) > cache::NEAR_BYTES && size_of::<T>() << bits <= MAX_CHUNK_BYTES;
+        bits > 1 && size_of_val(data) > cache::NEAR_BYTES && CHUNK_BYTES.contains(&(size_of::<T>() << bits));
     let piece_len = if prefetches {
         (PIECE_BYTES / size_of::<T>()).max(1).next_multiple_of(1 << bits)
     } else {
