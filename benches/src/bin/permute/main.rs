@@ -47,7 +47,7 @@ struct Args {
     #[arg(long, default_value_t = 16)]
     offset: usize,
     /// Rounds per figure
-    #[arg(long, default_value_t = 9, value_parser = clap::value_parser!(u16).range(1..))]
+    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..))]
     rounds: u16,
     /// Also draw the peers' table to this SVG file
     #[arg(long)]
