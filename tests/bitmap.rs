@@ -1,5 +1,6 @@
 //! The bitmap kernels against the oracle.
 
+#[macro_use]
 mod support;
 
 use bitrev_conformance::{Int, for_each_int, oracle};

@@ -1,5 +1,6 @@
 //! The element-wise kernels, at every alignment and in any launch shape.
 
+#[macro_use]
 mod support;
 
 use bitrev_conformance::inputs::Random;

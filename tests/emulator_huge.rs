@@ -1,5 +1,6 @@
 //! Indices past 2^32. The emulator stores only the pages that are written, and runs only some of the blocks.
 
+#[macro_use]
 mod support;
 
 use bitrev_conformance::{for_each_int, oracle};

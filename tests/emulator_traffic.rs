@@ -1,5 +1,6 @@
 //! How the kernels use memory. Only the emulator can count this, so these tests always run on it.
 
+#[macro_use]
 mod support;
 
 use bitrev_conformance::for_each_int;

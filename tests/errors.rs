@@ -1,5 +1,6 @@
 //! Bad calls give an error that names the cause, and change nothing.
 
+#[macro_use]
 mod support;
 
 use bitrev_cuda::cust::memory::DeviceSlice;

@@ -1,5 +1,6 @@
 //! The permutation kernels against the definition, tiled and general.
 
+#[macro_use]
 mod support;
 
 use bitrev_conformance::oracle::permuted_index;

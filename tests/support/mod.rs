@@ -1,7 +1,6 @@
 //! A context with the kernels loaded, and buffers with watched margins.
 
-#![allow(dead_code, reason = "each test file uses a part")]
-#![allow(clippy::macro_metavars_in_unsafe, reason = "`run!` is not exported beyond a test")]
+#![allow(dead_code, unused_macros, reason = "each test file uses a part")]
 
 use std::fmt::Debug;
 
@@ -89,7 +88,6 @@ pub fn random<T: Pod>(len: usize, seed: u64) -> Vec<T> {
 }
 
 /// Calls a `Kernels` method and waits for it.
-#[macro_export]
 macro_rules! run {
     ($gpu:expr, $method:ident($($argument:expr),*)) => {
         // SAFETY: `run` waits for the work while the arguments are borrowed.
