@@ -5,13 +5,13 @@
 pub enum Path {
     /// Plain Rust, for any target.
     Generic,
-    /// See [`Ssse3`].
+    /// x86's 128-bit vectors.
     #[cfg(x86_vectors)]
     Ssse3(Ssse3),
-    /// See [`Avx2`].
+    /// x86's 256-bit vectors.
     #[cfg(x86_vectors)]
     Avx2(Avx2),
-    /// See [`Avx512`].
+    /// x86's 512-bit vectors.
     #[cfg(avx512_vectors)]
     Avx512(Avx512),
     /// Arm's 128-bit vectors, which the target guarantees.
