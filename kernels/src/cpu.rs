@@ -11,6 +11,9 @@ pub enum Path {
     /// x86's 256-bit vectors.
     #[cfg(x86_vectors)]
     Avx2(Avx2),
+    /// x86's 256-bit vectors, with some of AVX-512's instructions.
+    #[cfg(avx512_vectors)]
+    Avx512Vl(Avx512Vl),
     /// x86's 512-bit vectors.
     #[cfg(avx512_vectors)]
     Avx512(Avx512),
@@ -26,6 +29,8 @@ impl Path {
         [
             #[cfg(avx512_vectors)]
             ("avx512", Avx512::detect().map(Self::Avx512)),
+            #[cfg(avx512_vectors)]
+            ("avx512vl", Avx512Vl::detect().map(Self::Avx512Vl)),
             #[cfg(x86_vectors)]
             ("avx2", Avx2::detect().map(Self::Avx2)),
             #[cfg(x86_vectors)]
@@ -68,7 +73,9 @@ impl Path {
         let known = RANK.load(Relaxed);
         match if known == 0 { detect() } else { known } {
             #[cfg(avx512_vectors)]
-            4 => Self::Avx512(Avx512(())),
+            5 => Self::Avx512(Avx512(())),
+            #[cfg(avx512_vectors)]
+            4 => Self::Avx512Vl(Avx512Vl(())),
             3 => Self::Avx2(Avx2(())),
             2 => Self::Ssse3(Ssse3(())),
             _ => Self::Generic,
@@ -103,6 +110,19 @@ vector_unit! {
 vector_unit! {
     /// 256-bit vectors, and the scalar bit instructions of the same generation.
     Avx2: "avx2", "bmi1", "bmi2", "popcnt"
+}
+#[cfg(avx512_vectors)]
+vector_unit! {
+    /// AVX-512 as on Skylake and Cascade Lake servers. Its 512-bit vectors stay unused, because they would lower
+    /// the clock for the caller's code too.
+    Avx512Vl: "avx512f", "avx512vl", "avx512cd", "avx2", "bmi1", "bmi2", "popcnt"
+}
+#[cfg(avx512_vectors)]
+impl From<Avx512Vl> for Avx2 {
+    #[inline]
+    fn from(_: Avx512Vl) -> Self {
+        Self(())
+    }
 }
 #[cfg(avx512_vectors)]
 vector_unit! {

@@ -27,6 +27,10 @@ pub(super) fn positions_into<P: Position>(path: Path, bitmap: Bitmap<'_>, output
     }
 }
 
+/// Arm's cores notice a stream of stores and stop fetching its lines, which a prefetch would undo.
+#[inline(always)]
+pub(super) fn prefetch_output<P>(_to: *mut P, _lines: usize) {}
+
 impl Scan for Neon {
     #[inline(always)]
     fn nonzero_words(self, block: &Block) -> u64 {

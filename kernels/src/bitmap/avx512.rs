@@ -9,11 +9,8 @@ use core::mem::transmute;
 use super::api::{Bitmap, Position};
 use super::queue::{Batch, Decode};
 use super::vector::{self, Block, Scan};
-use super::x86_64::prefetch_after;
+use super::x86_64::{prefetch_after, prefetch_output};
 use crate::cpu::Avx512;
-
-/// How far ahead of the stores the output is fetched.
-const PREFETCH_BYTES: usize = 2048;
 
 #[target_feature(enable = "avx512f,avx512vl,avx512vpopcntdq,bmi1,bmi2,popcnt")]
 pub(super) fn count_ones(bitmap: Bitmap<'_>) -> usize {
@@ -69,9 +66,7 @@ impl Decode for Avx512 {
                 let mut done = 0;
                 loop {
                     // Masked stores to lines that are not cached run at less than half the speed.
-                    _mm_prefetch::<_MM_HINT_T0>(
-                        to.wrapping_add(done).wrapping_byte_add(PREFETCH_BYTES).cast(),
-                    );
+                    prefetch_output(to.wrapping_add(done), 1);
                     indices = store_lowest(indices, base, filled, to.wrapping_add(done));
                     filled >>= lanes;
                     done += lanes;

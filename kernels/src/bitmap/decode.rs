@@ -6,6 +6,7 @@
 use core::ptr;
 
 use super::api::Position;
+use super::native::prefetch_output;
 use super::queue::{Batch, Decode};
 
 /// The most elements written past the last position.
@@ -68,6 +69,7 @@ impl<U: Widen> Decode for U {
 unsafe fn by_counting<P: Position, const STEP: usize>(batch: Batch<'_>, mut to: *mut P) -> *mut P {
     const { assert!(STEP <= OVERSHOOT) };
     for (&(mut word), base) in batch.entries() {
+        prefetch_output(to, 1);
         let mut slot = to;
         // SAFETY: a step starts no later than the end of the positions, so it ends within the overshoot.
         unsafe {
@@ -91,6 +93,8 @@ unsafe fn by_counting<P: Position, const STEP: usize>(batch: Batch<'_>, mut to: 
 #[inline(always)]
 unsafe fn by_table<P: Position>(unit: impl Widen, batch: Batch<'_>, mut to: *mut P) -> *mut P {
     for (word, base) in batch.entries() {
+        // A full word's 64 positions take this many lines.
+        prefetch_output(to, size_of::<P>());
         // SAFETY: a word is eight bytes. Loading each takes fewer instructions than shifting it out.
         let bytes = unsafe { &*ptr::from_ref(word).cast::<[u8; 8]>() };
         for index in 0..8 {

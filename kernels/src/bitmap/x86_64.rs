@@ -18,6 +18,8 @@ pub(super) fn count_ones(path: Path, bitmap: Bitmap<'_>) -> usize {
             Path::Ssse3(_) => count_ones_ssse3(bitmap),
             Path::Avx2(_) => count_ones_avx2(bitmap),
             #[cfg(avx512_vectors)]
+            Path::Avx512Vl(_) => count_ones_avx2(bitmap),
+            #[cfg(avx512_vectors)]
             Path::Avx512(_) => super::avx512::count_ones(bitmap),
         }
     }
@@ -31,6 +33,8 @@ pub(super) fn positions_into<P: Position>(path: Path, bitmap: Bitmap<'_>, output
             Path::Generic => generic::positions_into(bitmap, output),
             Path::Ssse3(unit) => positions_into_ssse3(unit, bitmap, output),
             Path::Avx2(unit) => positions_into_avx2(unit, bitmap, output),
+            #[cfg(avx512_vectors)]
+            Path::Avx512Vl(unit) => positions_into_avx2(unit.into(), bitmap, output),
             #[cfg(avx512_vectors)]
             Path::Avx512(unit) => super::avx512::positions_into(unit, bitmap, output),
         }
@@ -63,6 +67,15 @@ pub(super) fn prefetch_after(block: &Block) {
     for line in block.0.as_chunks::<8>().0 {
         // SAFETY: the target has SSE, and a prefetch takes any address.
         unsafe { _mm_prefetch::<_MM_HINT_T0>(line.as_ptr().wrapping_byte_add(4096).cast()) }
+    }
+}
+
+/// Asks for `lines` cache lines of the output, well ahead of the stores at `to`, which would wait for each.
+#[inline(always)]
+pub(super) fn prefetch_output<P>(to: *mut P, lines: usize) {
+    for line in 0..lines {
+        // SAFETY: the target has SSE, and a prefetch takes any address.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(to.wrapping_byte_add(2048 + 64 * line).cast()) }
     }
 }
 

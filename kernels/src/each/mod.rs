@@ -5,6 +5,8 @@ mod aarch64;
 pub mod api;
 #[cfg(avx512_vectors)]
 mod avx512;
+#[cfg(avx512_vectors)]
+mod avx512vl;
 #[cfg(feature = "rayon")]
 mod parallel;
 #[cfg(any(x86_vectors, neon_vectors))]

@@ -25,6 +25,8 @@ pub(super) unsafe fn try_run<O: Op, T: Word>(
         match (path, bytes) {
             #[cfg(avx512_vectors)]
             (Path::Avx512(_), 64..) => super::avx512::run::<O, T>(source, destination, bytes, streams),
+            #[cfg(avx512_vectors)]
+            (Path::Avx512Vl(_), 32..) => super::avx512vl::run::<O, T>(source, destination, bytes, streams),
             (Path::Avx2(_), 32..) => run_avx2::<O, T>(source, destination, bytes, streams),
             (Path::Generic, _) | (_, ..16) => return false,
             _ => run_ssse3::<O, T>(source, destination, bytes, streams),
@@ -118,8 +120,10 @@ macro_rules! impl_vector {
                 // SAFETY: the caller vouches for the instructions.
                 unsafe {
                     let nibbles = splat(REVERSED_NIBBLES);
-                    let (high, low) = look_up(self, shl_16::<4>(nibbles), nibbles);
-                    shuffle(or(high, low), splat(const { byte_reversal::<T>() }))
+                    // Bytes first: done last, the compiler would shuffle each operand of the `or`.
+                    let bytes = shuffle(self, splat(const { byte_reversal::<T>() }));
+                    let (high, low) = look_up(bytes, shl_16::<4>(nibbles), nibbles);
+                    or(high, low)
                 }
             }
 

@@ -35,7 +35,7 @@ enum Mode {
 #[command(about = "bitrev's element-wise functions beside plain loops and memcpy")]
 struct Args {
     mode: Mode,
-    /// Take this path (avx512, avx2, ssse3, neon, generic) instead of calling the public functions
+    /// Take this path (avx512, avx512vl, avx2, ssse3, neon, generic) instead of calling the public functions
     #[arg(long, value_parser = path_named)]
     path: Option<Path>,
     /// Only the cases whose names contain this, such as "ctz" or "u32"

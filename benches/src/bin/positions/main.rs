@@ -31,7 +31,7 @@ struct Args {
     mode: Mode,
     /// Measure these instead of synthetic bitmaps. Each file in a folder lists one bitmap's positions, with commas
     folders: Vec<PathBuf>,
-    /// Take this path (avx512, avx2, ssse3, neon, generic) instead of calling the public functions
+    /// Take this path (avx512, avx512vl, avx2, ssse3, neon, generic) instead of calling the public functions
     #[arg(long, value_parser = path_named)]
     path: Option<Path>,
     /// Only the synthetic bitmaps whose names contain this, such as "50%" or "patches"
