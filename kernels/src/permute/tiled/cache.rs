@@ -3,6 +3,8 @@
 #[cfg(all(neon_vectors, not(miri)))]
 use super::aarch64::prefetch_line;
 #[cfg(x86_vectors)]
+pub(super) use super::x86_64::prefetch_for_store;
+#[cfg(x86_vectors)]
 use super::x86_64::prefetch_line;
 
 pub(super) const LINE_BYTES: usize = 64;
@@ -24,3 +26,7 @@ pub(super) fn prefetch(start: *const u8, bytes: usize) {
 #[cfg(not(any(x86_vectors, all(neon_vectors, not(miri)))))]
 #[inline(always)]
 fn prefetch_line(_address: *const u8) {}
+
+#[cfg(not(x86_vectors))]
+#[inline(always)]
+pub(super) fn prefetch_for_store(_address: *const u8) {}

@@ -10,7 +10,7 @@ use core::mem::MaybeUninit;
 
 use super::block::Block;
 use super::bytes::{copy_run, swap_run};
-use super::cache::{CACHED_BYTES, LINE_BYTES};
+use super::cache::{CACHED_BYTES, LINE_BYTES, prefetch_for_store};
 use super::direct::copy_strip;
 use super::job::{AnyLength, Job, Length};
 use super::tiling::{Tile, Tour};
@@ -23,7 +23,8 @@ const BUFFER_BYTES: usize = 40 << 10;
 #[repr(align(64))]
 struct Buffer(#[expect(dead_code, reason = "reached through a pointer")] [u8; BUFFER_BYTES]);
 
-/// The job's tile, with rows as long as the buffer allows, and its layout in the buffer, where a gap spreads the rows over the cache sets.
+/// The job's tile, with rows as long as the buffer allows, and its layout in the buffer, where a gap spreads the
+/// rows over the cache sets.
 #[inline(always)]
 fn layouts<B: Block, L: Length>(job: &Job) -> (Tile, Tile) {
     let side_bits = const {
@@ -129,8 +130,14 @@ pub(super) unsafe fn copy<U: Unit, B: Block>(job: &Job) {
 /// Fills one strip of the tile at `to` with its reflection from the tile at `from`.
 #[inline(always)]
 unsafe fn fill_strip<B: Block>(from: *const u8, source: Tile, to: *mut u8, destination: Tile, strip: usize) {
-    let mirrored_strip = source.mirror(strip);
+    let (mirrored_strip, block_bytes) = (source.mirror(strip), source.size << B::BITS);
     for column in 0..source.grid() {
+        if column * block_bytes % LINE_BYTES < block_bytes {
+            let next_line = to.wrapping_add(destination.block(strip, column) + LINE_BYTES);
+            for row in 0..1 << B::BITS {
+                prefetch_for_store(next_line.wrapping_add(row * destination.block_stride()));
+            }
+        }
         // SAFETY: the blocks lie in the caller's tiles.
         unsafe {
             let from = from.add(source.block(source.mirror(column), mirrored_strip));

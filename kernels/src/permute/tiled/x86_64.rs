@@ -4,7 +4,7 @@
 //! padding and cannot hold pointers.
 
 use core::arch::asm;
-use core::arch::x86_64::{__m128i, __m256i, _MM_HINT_T1, _mm_prefetch};
+use core::arch::x86_64::{__m128i, __m256i, _MM_HINT_T0, _MM_HINT_T1, _mm_prefetch};
 use core::mem::MaybeUninit;
 
 use super::block::Quad;
@@ -41,6 +41,13 @@ impl Unit for Avx2 {
 pub(super) fn prefetch_line(address: *const u8) {
     // SAFETY: SSE is part of x86-64, and a prefetch takes any address.
     unsafe { _mm_prefetch(address.cast(), _MM_HINT_T1) }
+}
+
+/// Stores complete in order, so each one that misses the first-level cache holds up all the others.
+#[inline(always)]
+pub(super) fn prefetch_for_store(address: *const u8) {
+    // SAFETY: SSE is part of x86-64, and a prefetch takes any address.
+    unsafe { _mm_prefetch(address.cast(), _MM_HINT_T0) }
 }
 
 // SAFETY: `MaybeUninit` keeps every byte of a type without padding.
