@@ -31,6 +31,8 @@ fn results_are_the_definition() {
     // More tasks than tiles.
     check::<300_000>(1);
     check::<300_000>(16);
+    check::<10_000>(128);
+    check::<10_000>(256);
 }
 
 #[test]
