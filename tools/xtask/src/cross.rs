@@ -1,5 +1,7 @@
 //! Runs the tests of `bitrev` on other processors, under QEMU.
 
+use std::env;
+
 use anyhow::Result;
 use clap::ValueEnum;
 use xshell::Shell;
@@ -12,6 +14,10 @@ enum Processor {
     Aarch64,
     /// 32-bit and big-endian
     Powerpc,
+    /// x86-64 with no more than SSE3, on which any vector path would fault
+    Opteron,
+    /// x86-64 with SSSE3, but without `popcnt` or AVX
+    Core2,
 }
 
 #[derive(Default, clap::Args)]
@@ -26,27 +32,32 @@ pub struct Args {
 pub fn run(sh: &Shell, args: &Args) -> Result<()> {
     let processors = args.processor.as_ref().map_or(Processor::value_variants(), std::slice::from_ref);
     for processor in processors {
-        let (arch, debian_arch, qemu) = match processor {
-            Processor::Aarch64 => ("aarch64", "arm64", "qemu-aarch64"),
-            Processor::Powerpc => ("powerpc", "powerpc", "qemu-ppc"),
+        let (arch, debian_arch, qemu, model) = match processor {
+            Processor::Aarch64 => ("aarch64", "arm64", "qemu-aarch64", "max"),
+            Processor::Powerpc => ("powerpc", "powerpc", "qemu-ppc", "750"),
+            Processor::Opteron => ("x86_64", "amd64", "qemu-x86_64", "Opteron_G2"),
+            Processor::Core2 => ("x86_64", "amd64", "qemu-x86_64", "Conroe"),
         };
-        let linker = format!("{arch}-linux-gnu-gcc");
         install::debian(sh, qemu, &["qemu-user"])?;
-        install::debian(
-            sh,
-            &linker,
-            &[&format!("gcc-{arch}-linux-gnu"), &format!("libc6-dev-{debian_arch}-cross")],
-        )?;
-
         let target = format!("{arch}-unknown-linux-gnu");
         let setting = |name: &str| format!("CARGO_TARGET_{}_{name}", target.to_uppercase().replace('-', "_"));
-        sysroot::cargo_with_sources(sh)?
-            .args(["test", "--quiet", "--package", "bitrev", "--features", "rayon", "-Zbuild-std=std"])
-            .args(["--target", &target])
+        let test = ["test", "--quiet", "--package", "bitrev", "--features", "rayon"];
+
+        let cargo = if arch == env::consts::ARCH {
+            sh.cmd("cargo").args(test).env(setting("RUNNER"), format!("{qemu} -cpu {model}"))
+        } else {
+            let linker = format!("{arch}-linux-gnu-gcc");
+            let compiler = format!("gcc-{}-linux-gnu", arch.replace('_', "-"));
+            install::debian(sh, &linker, &[&compiler, &format!("libc6-dev-{debian_arch}-cross")])?;
+            sysroot::cargo_with_sources(sh)?
+                .args(test)
+                .args(["-Zbuild-std=std", "--target", &target])
+                .env(setting("LINKER"), linker)
+                .env(setting("RUNNER"), format!("{qemu} -cpu {model} -L /usr/{arch}-linux-gnu"))
+        };
+        cargo
             .args(if args.cargo_arguments.is_empty() { &["--tests"][..] } else { &[] })
             .args(&args.cargo_arguments)
-            .env(setting("LINKER"), linker)
-            .env(setting("RUNNER"), format!("{qemu} -L /usr/{arch}-linux-gnu"))
             .run()?;
     }
     Ok(())
