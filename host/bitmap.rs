@@ -158,25 +158,17 @@ impl Kernels {
             return unsafe { zero(stream, count) };
         }
 
-        let (sums, counts) =
-            scratch.split_at(segments.count.div_ceil(1 << GROUP_BITS) * size_of::<u64>() as u64);
+        // The scratch holds a sum per group, then a count per segment.
+        let sums = scratch.first(segments.count.div_ceil(1 << GROUP_BITS) * size_of::<u64>() as u64);
+        let counts = sums.end();
         let Segments { base, first, end, rounds_each, .. } = segments;
         let capacity = positions.len() as u64;
-        let arguments = [
-            base,
-            first,
-            end,
-            rounds_each,
-            counts.address,
-            sums.address,
-            output.address,
-            capacity,
-            count.address,
-        ];
+        let arguments =
+            [base, first, end, rounds_each, counts, sums.address, output.address, capacity, count.address];
         let emit = self.bitmap_positions.get(size_of::<P>() as u64).expect("every `Position` has a kernel");
         // SAFETY: the view is checked, and the scratch holds every group and segment.
         unsafe {
-            self.count_segments(stream, &segments, counts.address, sums, GROUP_BITS)?;
+            self.count_segments(stream, &segments, counts, sums, GROUP_BITS)?;
             emit.launch(stream, segments.blocks(EMIT_THREADS), EMIT_THREADS, arguments)
         }
     }

@@ -36,11 +36,11 @@ impl Span {
         Ok(())
     }
 
-    pub fn split_at(self, bytes: u64) -> (Self, Self) {
-        (Self { bytes, ..self }, Self { address: self.address + bytes, bytes: self.bytes - bytes, ..self })
+    pub fn first(self, bytes: u64) -> Self {
+        Self { bytes, ..self }
     }
 
-    fn end(self) -> u64 {
+    pub fn end(self) -> u64 {
         self.address.saturating_add(self.bytes)
     }
 }

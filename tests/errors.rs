@@ -137,6 +137,8 @@ fn empty_buffers_are_fine() {
     run!(gpu, ctz_each_into(&source, &mut empty));
     run!(gpu, permute(&mut empty));
     run!(gpu, permute_into(&source, &mut empty));
+    // An empty slice needs no alignment.
+    run!(gpu, brev_each(&mut slice_at::<u32>(1, 0)));
     let mut count = DeviceBuffer::from_slice(&[7]).unwrap();
     run!(gpu, count_ones(&source, 0, 0, &mut count));
     assert_eq!(count.as_host_vec().unwrap(), [0]);
@@ -149,6 +151,35 @@ fn no_context() {
     let error = std::thread::spawn(|| Kernels::load().unwrap_err()).join().unwrap();
     assert!(matches!(error, Error::Driver { code: 201, .. }), "{error:?}");
     assert!(error.to_string().contains("no CUDA context is current"), "{error}");
+}
+
+#[test]
+fn driver_codes_have_the_meaning_that_nvidias_header_gives_them() {
+    use bitrev_cuda::cust::sys::CUresult::*;
+    let causes = [
+        (CUDA_ERROR_INVALID_VALUE, "argument is invalid"),
+        (CUDA_ERROR_OUT_OF_MEMORY, "out of memory"),
+        (CUDA_ERROR_NOT_INITIALIZED, "no CUDA context"),
+        (CUDA_ERROR_DEINITIALIZED, "context has been destroyed"),
+        (CUDA_ERROR_CONTEXT_IS_DESTROYED, "context has been destroyed"),
+        (CUDA_ERROR_STUB_LIBRARY, "stub library"),
+        (CUDA_ERROR_NO_DEVICE, "no CUDA device"),
+        (CUDA_ERROR_NO_BINARY_FOR_GPU, "sm_75 or later"),
+        (CUDA_ERROR_INVALID_PTX, "cannot compile the PTX"),
+        (CUDA_ERROR_JIT_COMPILER_NOT_FOUND, "compiler library is missing"),
+        (CUDA_ERROR_UNSUPPORTED_PTX_VERSION, "too old"),
+        (CUDA_ERROR_INVALID_HANDLE, "another context"),
+        (CUDA_ERROR_ILLEGAL_ADDRESS, "illegal address"),
+        (CUDA_ERROR_ILLEGAL_INSTRUCTION, "cannot run"),
+        (CUDA_ERROR_MISALIGNED_ADDRESS, "misaligned address"),
+        (CUDA_ERROR_LAUNCH_FAILED, "trapped"),
+        (CUDA_ERROR_SYSTEM_DRIVER_MISMATCH, "do not match"),
+        (CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE, "do not match"),
+    ];
+    for (code, cause) in causes {
+        let message = bitrev_cuda::internals::driver_error("cuInit", code as u32).to_string();
+        assert!(message.contains(cause), "{code:?}: {message}");
+    }
 }
 
 #[test]
