@@ -21,9 +21,7 @@ fn ptx(root: &Path) -> PathBuf {
         "the feature rust-cuda needs a checkout of bitrev: {} is missing",
         entry.display()
     );
-    for sources in ["kernels", "host/geometry.rs", "tools/conformance"] {
-        println!("cargo::rerun-if-changed={sources}");
-    }
+    println!("cargo::rerun-if-changed=kernels");
     cuda_builder::CudaBuilder::new(entry)
         .arch(cuda_builder::NvvmArch::Compute75)
         .build_args(&["--features", "rust-cuda"])

@@ -28,6 +28,18 @@ pub enum Error {
         /// The alignment that it needs.
         alignment: usize,
     },
+    /// A slice's size in bytes, or its end, does not fit 64 bits.
+    #[non_exhaustive]
+    SizeOverflow {
+        /// The parameter's name.
+        buffer: &'static str,
+        /// Its device address.
+        address: u64,
+        /// Its elements.
+        len: usize,
+        /// The size of one.
+        element_bytes: usize,
+    },
     /// The slice for a count does not have exactly one element.
     #[non_exhaustive]
     CountLen {
@@ -35,7 +47,7 @@ pub enum Error {
         len: usize,
     },
     /// The scratch space is shorter than
-    /// [`Kernels::positions_scratch_len`](crate::Kernels::positions_scratch_len).
+    /// [`positions_scratch_len`](crate::raw::Kernels::positions_scratch_len).
     #[non_exhaustive]
     ScratchTooShort {
         /// Elements needed.
@@ -48,6 +60,12 @@ pub enum Error {
     MissingKernel {
         /// The entry point.
         name: String,
+    },
+    /// NVIDIA's driver is not installed, or cannot be loaded.
+    #[non_exhaustive]
+    NoDriver {
+        /// What the system's loader said.
+        reason: String,
     },
     /// A driver call failed.
     #[non_exhaustive]
@@ -98,6 +116,13 @@ impl fmt::Display for Error {
             }
             Self::Misaligned { buffer, address, alignment } => {
                 write!(f, "`{buffer}` is at {address:#x}, which is not a multiple of {alignment}")
+            }
+            Self::SizeOverflow { buffer, address, len, element_bytes } => write!(
+                f,
+                "`{buffer}` does not fit the address space: {len} elements of {element_bytes} bytes at {address:#x}"
+            ),
+            Self::NoDriver { reason } => {
+                write!(f, "no NVIDIA driver was found; install one to use the GPU ({reason})")
             }
             Self::CountLen { len } => write!(f, "`count` must have 1 element but has {len}"),
             Self::ScratchTooShort { needed, len } => {

@@ -1,62 +1,41 @@
-//! Launches `bitrev`'s GPU kernels through [cust](https://docs.rs/cust).
+//! Launches `bitrev`'s GPU kernels, from any CUDA program.
 //!
 //! The kernels are written in Rust and shipped as PTX for sm_75 and later, so this crate builds with stable
-//! Rust. A program that uses `Kernels` needs a CUDA toolkit to link and an NVIDIA driver to start.
+//! Rust. `Kernels` takes [cust](https://docs.rs/cust)'s types. [`raw::Kernels`] has the same methods on
+//! addresses and a stream handle, for cudarc or any other binding.
 //!
 //! # Features
 //!
-//! - `cust` (default): `Kernels`. Without it the crate gives only [`PTX`], and needs no CUDA at all.
+//! - `cust` (default): `Kernels`. cust needs a CUDA toolkit to link and an NVIDIA driver to start. Without it
+//!   the crate needs neither, and opens the driver at run time.
 //! - `rust-cuda`: builds the kernels with Rust-CUDA in place of the shipped PTX. Works only in a checkout.
 
-/// Wraps the body of a doc example in its set-up.
 #[cfg(feature = "cust")]
-macro_rules! example {
-    ($($line:literal)+) => {
-        concat!(
-            "\n# Example\n\n```\n",
-            "# use bitrev_driver as _;\n",
-            "# use bitrev_cuda::{Kernels, cust::{self, prelude::*}};\n",
-            "# let _context = cust::quick_init()?;\n",
-            "# let (kernels, stream) = (Kernels::load()?, Stream::new(StreamFlags::DEFAULT, None)?);\n",
-            $($line, "\n",)+
-            "# Ok::<(), Box<dyn std::error::Error>>(())\n```"
-        )
-    };
-}
-
-#[cfg(feature = "cust")]
-mod bitmap;
-#[cfg(feature = "cust")]
-mod driver;
-#[cfg(feature = "cust")]
-mod each;
-#[cfg(feature = "cust")]
+mod cust_kernels;
 mod error;
-#[cfg(feature = "cust")]
-mod geometry;
-#[cfg(feature = "cust")]
-mod kernels;
-#[cfg(feature = "cust")]
-mod permute;
-#[cfg(feature = "cust")]
-mod span;
+pub mod raw;
 
 #[cfg(feature = "cust")]
 pub use cust;
 
 #[cfg(feature = "cust")]
-pub use crate::{bitmap::Position, error::Error, kernels::Kernels};
+pub use crate::cust_kernels::{Kernels, Position};
+pub use crate::error::Error;
 
-/// Not API: lets this project's command launch the private kernels, from any module.
-#[cfg(feature = "cust")]
+/// Not API: lets this project's command and tests load other modules, and launch their kernels.
 #[doc(hidden)]
 pub mod internals {
-    pub use crate::driver::{Function, Module};
     pub use crate::error::driver_error;
-    pub use crate::kernels::{from_module, module};
+    pub use crate::raw::module::Module;
+
+    /// The launcher on another build of the product's kernels.
+    #[cfg(feature = "cust")]
+    pub fn from_module(module: Module) -> Result<crate::Kernels, crate::Error> {
+        crate::raw::Kernels::from_module(module).map(crate::Kernels)
+    }
 }
 
-/// The GPU module as text, for cudarc and C++ programs.
+/// The GPU module as text, for programs in other languages.
 ///
 /// Its stable entry points are `bitrev_brev_each_TYPE` and `bitrev_ctz_each_TYPE`, where `TYPE` is `u8`,
 /// `u16`, `u32`, `u64` or `u128`. Each has this signature:
@@ -72,7 +51,7 @@ pub mod internals {
 /// ```
 /// assert!(bitrev_cuda::PTX.contains(".entry bitrev_brev_each_u32("));
 /// ```
-pub const PTX: &str = include_str!(env!("BITREV_PTX"));
+pub const PTX: &str = raw::kernels::PTX;
 
 /// Compiles and runs the code in the manual.
 #[cfg(all(doctest, feature = "cust"))]

@@ -20,7 +20,7 @@ fn self_check<T: Element + Reversal>(gpu: &Gpu, spoiled: Option<usize>) -> Resul
     if let Some(index) = spoiled {
         cases[index][1] = T::from_bits(cases[index][1].to_bits() ^ (1 << (T::BITS - 1)));
     }
-    let (module, stream) = (Module::from_ptx(bitrev_cuda::PTX, &[])?, &gpu.stream);
+    let (module, stream) = (Module::from_ptx(bitrev_check_kernels::PTX, &[])?, &gpu.stream);
     let kernel = module.get_function(format!("check_brev_{}", <T as Int>::BITS))?;
     let (cases, passed) = (DeviceBuffer::from_slice(&cases)?, DeviceBuffer::from_slice(&[0_u32])?);
     // SAFETY: the arguments match the kernel, and outlive the wait.

@@ -4,10 +4,12 @@
 //! finds each segment's place in the output from those sums, so no warp ever waits for another.
 
 use bitrev::{ctz, popc};
-
-use crate::block::{self, grid_thread, lane, reserve_shared, sync_warp, warp_prefix_sum, warp_sum};
-use crate::geometry::{EMIT_THREADS, GROUP_BITS, ROUND_BITS, VECTOR_BYTES, WARP_THREADS};
-use crate::unit::{Unit, Vector};
+use bitrev_abi::bitmap::{self as contract, Count, EMIT_THREADS, Emit, GROUP_BITS, ROUND_BITS, Segments};
+use bitrev_abi::{VECTOR_BYTES, WARP_THREADS};
+use bitrev_device::{
+    self as block, Unit, Vector, grid_thread, kernel, lane, reserve_shared, sync_warp, warp_prefix_sum,
+    warp_sum,
+};
 
 const VECTOR_BITS: u64 = VECTOR_BYTES as u64 * 8;
 /// A round's positions are staged as `u16`, relative to the round.
@@ -25,10 +27,10 @@ struct Segment {
 impl Segment {
     /// `None` for a warp past the end of the view.
     #[inline(always)]
-    fn of_warp(base: *const Vector, first: u64, end: u64, rounds_each: u64) -> Option<Self> {
+    fn of_warp(Segments { base, first, end, rounds_each }: Segments) -> Option<Self> {
         let index = grid_thread() / u64::from(WARP_THREADS);
         let rounds = index * rounds_each..((index + 1) * rounds_each).min(end.div_ceil(ROUND_BITS));
-        (!rounds.is_empty()).then_some(Self { base, first, end, index, rounds })
+        (!rounds.is_empty()).then_some(Self { base: base.cast(), first, end, index, rounds })
     }
 
     /// This thread's 128 bits of a round; bits outside the segment or the view are zero.
@@ -66,9 +68,9 @@ fn ones_in(Vector([a, b, c, d]): Vector) -> u32 {
 kernel! {
     /// Adds each segment's count to `sums[segment >> group_bits]`, and stores it in `counts` unless that is
     /// null.
-    fn bitmap_count(base: *const Vector, first: u64, end: u64, rounds_each: u64, counts: *mut u64,
-        sums: *mut u64, group_bits: u32) {
-        let Some(segment) = Segment::of_warp(base, first, end, rounds_each) else { return };
+    fn bitmap_count(count: Count) {
+        let Count { segments, counts, sums, group_bits } = count;
+        let Some(segment) = Segment::of_warp(segments) else { return };
         let (mut round, mut ones) = (segment.rounds.start, 0);
         // SAFETY: the launcher passes a valid view and room for every segment and group. All conditions but
         // the last are the same for the whole warp.
@@ -167,11 +169,12 @@ macro_rules! emit_kernels {
         kernel! {
             /// Runs after `bitmap_count`. Writes the first `capacity` positions, and the count of all to
             /// `total`.
-            fn $name(base: *const Vector, first: u64, end: u64, rounds_each: u64, counts: *const u64,
-                sums: *const u64, output: *mut $position, capacity: u64, total: *mut u64) {
+            fn $name(emit: Emit<$position>) {
+                let Emit { segments, counts, sums, output, capacity, total } = emit;
+                let Segments { first, end, .. } = segments;
                 let shared = reserve_shared::<{ (EMIT_THREADS / WARP_THREADS * STAGING_BYTES) as usize }>();
                 let staging = Staging(shared + block::thread() / WARP_THREADS * STAGING_BYTES);
-                let Some(segment) = Segment::of_warp(base, first, end, rounds_each) else { return };
+                let Some(segment) = Segment::of_warp(segments) else { return };
                 // SAFETY: the launcher passes the view and scratch that `bitmap_count` had. Writes stop at
                 // `capacity`. All conditions but the last are the same for the whole warp.
                 unsafe {

@@ -3,10 +3,9 @@
 use core::mem::transmute_copy;
 
 use bitrev::{Word, lanes};
-
-use crate::block::Place;
-use crate::geometry::{EACH_VECTORS_PER_THREAD, VECTOR_BYTES};
-use crate::unit::{Unit, Vector};
+use bitrev_abi::VECTOR_BYTES;
+use bitrev_abi::each::{self as contract, Each, VECTORS_PER_THREAD};
+use bitrev_device::{Place, Unit, Vector, kernel};
 
 /// Maps `len` elements. `N` of them fill a vector. The buffers are the same or do not overlap.
 #[inline(always)]
@@ -35,7 +34,7 @@ unsafe fn each<T: Word, const N: usize>(
             transmute_copy::<_, Vector>(&map_lanes(transmute_copy(&vector))).store(to.add(index))
         };
         if skip == 0 {
-            for_each_vector::<_, EACH_VECTORS_PER_THREAD>(
+            for_each_vector::<_, VECTORS_PER_THREAD>(
                 &place,
                 vectors,
                 |index| Vector::load(from.add(index)),
@@ -44,7 +43,7 @@ unsafe fn each<T: Word, const N: usize>(
         } else {
             let load = |index: usize| (Vector::load(from.add(index)), Vector::load(from.add(index + 1)));
             let store = |index, (low, high): (Vector, Vector)| store(index, low.straddle(high, skip as u32));
-            for_each_vector::<_, { EACH_VECTORS_PER_THREAD / 2 }>(&place, vectors, load, store);
+            for_each_vector::<_, { VECTORS_PER_THREAD / 2 }>(&place, vectors, load, store);
         }
     }
 
@@ -87,7 +86,7 @@ fn for_each_vector<V: Copy + Default, const BATCH: usize>(
 macro_rules! each_kernels {
     ($operation:path: $($name:ident $word:ty),+) => {$(
         kernel! {
-            fn $name(source: *const $word, destination: *mut $word, len: u64) {
+            fn $name(source: *const $word, destination: *mut $word, len: u64) as Each<$word> {
                 const LANES: usize = VECTOR_BYTES / size_of::<$word>();
                 // SAFETY: the launcher passes two aligned slices of `len` elements, the same or disjoint.
                 unsafe { each::<$word, LANES>(source, destination, len as usize, $operation, $operation) }

@@ -3,11 +3,9 @@
 //! Every kernel reads a pair of mirrored places and then writes both, so the source may be the destination.
 
 use bitrev::brev;
-
-use crate::block::{Place, reserve_shared, sync_block, thread};
-use crate::compiler::block_index;
-use crate::geometry::{BLOCK_THREADS, tile_side_bits};
-use crate::unit::{Unit, Vector};
+use bitrev_abi::BLOCK_THREADS;
+use bitrev_abi::permute::{self as contract, Rows, tile_side_bits};
+use bitrev_device::{Place, Unit, Vector, block_index, kernel, reserve_shared, sync_block, thread};
 
 /// Shared memory has 32 banks of four bytes.
 const BANK_ROW_BYTES: usize = 128;
@@ -180,7 +178,9 @@ macro_rules! tiled_kernels {
     ($($name:ident: $units:literal x $unit:ty),+) => {$(
         kernel! {
             /// Launched with one block per tile.
-            fn $name(source: *const $unit, destination: *mut $unit, len: u64, bits: u32) {
+            fn $name(tiles: contract::Tiles<{ $units * size_of::<$unit>() }>) {
+                let contract::Tiles { source, destination, len, bits } = tiles;
+                let (source, destination) = (source.cast(), destination.cast());
                 const TILE_UNITS: usize = $units << (2 * tile_side_bits($units * size_of::<$unit>()));
                 const STEPS: usize = TILE_UNITS / BLOCK_THREADS as usize;
                 let shared = reserve_shared::<{ 2 * TILE_UNITS * size_of::<$unit>() }>();
@@ -225,8 +225,8 @@ unsafe fn move_rows<U: Copy>(
 macro_rules! row_kernels {
     ($($name:ident $unit:ty),+) => {$(
         kernel! {
-            fn $name(source: *const $unit, destination: *mut $unit, rows: u64, bits: u32, width: u64,
-                thread_bits: u32) {
+            fn $name(rows: Rows<$unit>) {
+                let Rows { source, destination, rows, width, bits, thread_bits } = rows;
                 // SAFETY: the launcher passes aligned slices of `rows` rows in whole chunks.
                 unsafe { move_rows(source, destination, rows, bits, width, thread_bits) }
             }

@@ -12,6 +12,11 @@ fn check_file(device: &str, bytes: &[u8]) -> Finished {
     finish(bitrev(device).arg("check").arg(file.path()))
 }
 
+/// One module with the product's kernels and the conformance kernels.
+fn both_sets() -> String {
+    format!("{}{}", bitrev_cuda::PTX, bitrev_check_kernels::PTX.split_once(".address_size 64").unwrap().1)
+}
+
 /// Always on the emulator, because these modules are faulty.
 fn check_ptx(ptx: &str) -> Finished {
     let file = tempfile::NamedTempFile::new().unwrap();
@@ -53,7 +58,7 @@ fn bad_arguments_are_named() {
 
 #[test]
 fn kernels_that_do_nothing_fail_every_row() {
-    let finished = check_ptx(&bitrev_cuda::PTX.replace(")\n{\n", ")\n{\nret;\n"));
+    let finished = check_ptx(&both_sets().replace(")\n{\n", ")\n{\nret;\n"));
     finished.assert(1, "23 passed, 25 failed");
     assert!(finished.rows("emulator").iter().all(|row| row.contains("MISMATCH")), "{}", finished.stdout);
     finished.assert(1, "cases passed: expected 40, actual 0");
@@ -61,7 +66,7 @@ fn kernels_that_do_nothing_fail_every_row() {
 
 #[test]
 fn a_mismatch_shows_input_expected_and_actual() {
-    let finished = check_ptx(&bitrev_cuda::PTX.replace("brev.b64", "mov.b64"));
+    let finished = check_ptx(&both_sets().replace("brev.b64", "mov.b64"));
     finished.assert(1, "MISMATCH: u64 input 0x1, expected 0x8000000000000000, actual 0x1");
     finished.assert(1, "the kernel trapped");
     let row = &finished.rows("emulator brev_each ")[0];
@@ -73,13 +78,12 @@ fn a_mismatch_shows_input_expected_and_actual() {
 
 #[test]
 fn a_module_that_cannot_run_says_why() {
-    for kernel in ["bitrev_ctz_each_u16", "check_lanes_i8"] {
-        check_ptx(&bitrev_cuda::PTX.replace(kernel, "renamed"))
-            .assert(2, &format!("no entry point `{kernel}`"));
+    for kernel in ["bitrev_ctz_each_u16", "check_lanes_u8"] {
+        check_ptx(&both_sets().replace(kernel, "renamed")).assert(2, &format!("no entry point `{kernel}`"));
     }
-    check_ptx(&bitrev_cuda::PTX.replace("popc.b32", "novel.b32"))
+    check_ptx(&both_sets().replace("popc.b32", "novel.b32"))
         .assert(2, "the emulator does not know `novel.b32");
-    check_ptx(&bitrev_cuda::PTX[..5000]).assert(2, "the text ends too soon");
+    check_ptx(&both_sets()[..5000]).assert(2, "the text ends too soon");
     check_ptx("").assert(2, "a PTX module starts with `.version`");
 }
 

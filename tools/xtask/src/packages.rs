@@ -7,8 +7,16 @@ use xshell::{Cmd, Shell, cmd};
 
 use crate::{install, project, sysroot};
 
-const PUBLISHED: [&str; 6] =
-    ["bitrev", "bitrev-cuda", "bitrev-cli", "bitrev-conformance", "bitrev-driver", "bitrev-emulator"];
+const PUBLISHED: [&str; 8] = [
+    "bitrev",
+    "bitrev-abi",
+    "bitrev-check-kernels",
+    "bitrev-cuda",
+    "bitrev-cli",
+    "bitrev-conformance",
+    "bitrev-driver",
+    "bitrev-emulator",
+];
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const MICROCONTROLLER: &str = "thumbv7em-none-eabi";
 

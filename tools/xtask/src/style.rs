@@ -22,14 +22,15 @@ pub fn run(sh: &Shell) -> Result<()> {
         "--workspace --all-targets --features bitrev/rayon,bitrev/tables,bitrev/defmt",
         "--package bitrev --all-targets",
         "--package bitrev-cuda --no-default-features",
-        "--package bitrev-entry --package own-kernel --features rust-cuda",
+        "--package bitrev-entry --package bitrev-check-entry --package own-kernel --features rust-cuda",
     ] {
         let selection = selection.split(' ');
         cmd!(sh, "cargo clippy --quiet --locked {selection...} -- -Dwarnings").run()?;
     }
     gpu::cargo(sh, "clippy", Build::User)?
         .args(
-            "--package bitrev --package bitrev-entry --package own-kernel --package bitrev-probe".split(' '),
+            ["bitrev-entry", "bitrev-check-entry", "own-kernel", "bitrev-probe"]
+                .map(|name| format!("-p{name}")),
         )
         .args(["--features", "every-function,peers,faulty", "--", "-Dwarnings"])
         .run()?;

@@ -1,12 +1,13 @@
 //! Times a GPU with events, or counts the emulator's memory traffic.
 
 use anyhow::Result;
+use bitrev_check_kernels::baseline::{self as abi, NaiveSwap};
 use bitrev_cuda::Kernels;
 use cust::event::{Event, EventFlags};
 use cust::memory::{AsyncCopyDestination, DeviceBuffer};
 
 use super::{Rig, race};
-use crate::device::{Device, address};
+use crate::device::{Device, pointer};
 use crate::operation::{Element, Operation};
 
 const ROUNDS: usize = 21;
@@ -54,10 +55,16 @@ impl Rig for Device {
     }
 
     fn naive_permute<T: Element>(&self, data: &[T]) -> Result<String> {
-        let (buffer, kernel) = (DeviceBuffer::from_slice(data)?, format!("naive_swap_{}", size_of::<T>()));
-        let arguments = [address(&buffer), data.len().ilog2().into()];
+        let (buffer, bits) = (DeviceBuffer::from_slice(data)?, data.len().ilog2());
         // SAFETY: the length is a power of two above a block's threads, and the buffer outlives the wait.
-        self.beside_copy(2 * size_of_val(data), || unsafe { self.launch(&kernel, data.len(), arguments) })
+        self.beside_copy(2 * size_of_val(data), || unsafe {
+            match size_of::<T>() {
+                4 => self.launch(abi::naive_swap_4, NaiveSwap { data: pointer(&buffer), bits }),
+                8 => self.launch(abi::naive_swap_8, NaiveSwap { data: pointer(&buffer), bits }),
+                16 => self.launch(abi::naive_swap_16, NaiveSwap { data: pointer(&buffer), bits }),
+                _ => self.launch(abi::naive_swap_32, NaiveSwap { data: pointer(&buffer), bits }),
+            }
+        })
     }
 
     fn count_ones(&self, words: &[u64]) -> Result<String> {

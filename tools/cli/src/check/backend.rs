@@ -3,13 +3,14 @@
 
 use anyhow::Result;
 use bitrev::Bitmap;
+use bitrev_check_kernels::conformance::{self as abi, Lanes, Scalars};
 use bitrev_conformance::Int;
 use bitrev_conformance::opencl::LaneOp;
 use bitrev_conformance::scalar::{Case, Op};
 use bitrev_cuda::Kernels;
 use cust::memory::{CopyDestination, DeviceBuffer};
 
-use crate::device::{Device, address};
+use crate::device::{Device, pointer};
 use crate::operation::{Element, Operation};
 
 #[derive(Clone, Copy)]
@@ -44,16 +45,21 @@ impl<'a> Backend<'a> {
             .unzip();
         let (inputs, bits) = (DeviceBuffer::from_slice(&inputs)?, DeviceBuffer::from_slice(&bits)?);
         let (results, present) = (DeviceBuffer::from_slice(&results)?, DeviceBuffer::from_slice(&present)?);
-        let arguments = [
-            op as u64,
-            address(&inputs),
-            address(&bits),
-            address(&results),
-            address(&present),
-            cases.len() as u64,
-        ];
-        // SAFETY: every buffer has one element per case, and outlives the wait.
-        unsafe { device.launch(&format!("check_scalar_{}", T::NAME), cases.len(), arguments)? };
+        macro_rules! launch {
+            ($kernel:expr) => {{
+                let (inputs, bits, len) = (pointer(&inputs), pointer(&bits), cases.len() as u64);
+                let (results, present) = (pointer(&results), pointer(&present));
+                // SAFETY: every buffer has one element per case, and outlives the wait.
+                unsafe { device.launch($kernel, Scalars { inputs, bits, results, present, len, op })? }
+            }};
+        }
+        match size_of::<T>() {
+            1 => launch!(abi::check_scalar_u8),
+            2 => launch!(abi::check_scalar_u16),
+            4 => launch!(abi::check_scalar_u32),
+            8 => launch!(abi::check_scalar_u64),
+            _ => launch!(abi::check_scalar_u128),
+        }
         device.stream.synchronize()?;
         let answers = results.as_host_vec()?.into_iter().zip(present.as_host_vec()?);
         Ok(answers.map(|(result, present)| (present != 0).then_some(result)).collect())
@@ -66,9 +72,19 @@ impl<'a> Backend<'a> {
         let inputs = DeviceBuffer::from_slice(vectors.as_flattened())?;
         // No count is all ones, and few reversals are.
         let results = DeviceBuffer::from_slice(&vec![T::from_bits(u128::MAX); inputs.len()])?;
-        let arguments = [op as u64, N as u64, address(&inputs), address(&results), vectors.len() as u64];
-        // SAFETY: both buffers hold all lanes, and outlive the wait.
-        unsafe { device.launch(&format!("check_lanes_{}", T::NAME), vectors.len(), arguments)? };
+        macro_rules! launch {
+            ($kernel:expr) => {{
+                let (inputs, results, vectors) = (pointer(&inputs), pointer(&results), vectors.len() as u64);
+                // SAFETY: both buffers hold all lanes, and outlive the wait.
+                unsafe { device.launch($kernel, Lanes { inputs, results, vectors, lanes: N as u32, op })? }
+            }};
+        }
+        match size_of::<T>() {
+            1 => launch!(abi::check_lanes_u8),
+            2 => launch!(abi::check_lanes_u16),
+            4 => launch!(abi::check_lanes_u32),
+            _ => launch!(abi::check_lanes_u64),
+        }
         device.stream.synchronize()?;
         Ok(results.as_host_vec()?)
     }

@@ -1,6 +1,8 @@
 //! Runs the conformance suite on a backend.
 
 use anyhow::Result;
+use bitrev_abi::Kernel;
+use bitrev_check_kernels::conformance::{self as abi, SelfCheck};
 use bitrev_conformance::opencl::{self, LaneOp};
 use bitrev_conformance::scalar::{Case, Op};
 use bitrev_conformance::vectors::{self, Reversal};
@@ -12,7 +14,7 @@ use cust::memory::DeviceBuffer;
 use super::backend::Backend;
 use super::bulk;
 use super::report::{Report, Verdict};
-use crate::device::{Device, address};
+use crate::device::{Device, pointer};
 use crate::operation::Element;
 
 /// Odd, and long enough for several tiles and segments.
@@ -62,8 +64,10 @@ fn lanes<T: Element + Int, const N: usize>(backend: Backend<'_>, op: LaneOp) -> 
 
 /// Runs the two kernels that compare on the device and trap on a mismatch.
 pub fn self_checks(device: &Device, report: &mut Report) -> Result<()> {
-    let checks: [(_, fn(_) -> _); 2] =
-        [("self-check, 32-bit", self_check::<u32>), ("self-check, 64-bit", self_check::<u64>)];
+    let checks: [(_, fn(_) -> _); 2] = [
+        ("self-check, 32-bit", |device| self_check(device, abi::check_brev_32)),
+        ("self-check, 64-bit", |device| self_check(device, abi::check_brev_64)),
+    ];
     for (operation, check) in checks {
         match check(device) {
             Ok(verdict) => report.add(&device.name, operation, verdict),
@@ -81,13 +85,11 @@ pub fn self_checks(device: &Device, report: &mut Report) -> Result<()> {
     Ok(())
 }
 
-fn self_check<T: Element + Reversal>(device: &Device) -> Result<Verdict> {
+fn self_check<T: Element + Reversal>(device: &Device, kernel: Kernel<SelfCheck<T>>) -> Result<Verdict> {
     let cases = DeviceBuffer::from_slice(&vectors::cases::<T>().collect::<Vec<_>>())?;
     let passed = DeviceBuffer::from_slice(&[0_u32])?;
     // SAFETY: the kernel reads these cases and writes one count; the buffers outlive the wait.
-    unsafe {
-        device.launch(&format!("check_brev_{}", <T as Int>::BITS), 1, [address(&cases), address(&passed)])?
-    };
+    unsafe { device.launch(kernel, SelfCheck { cases: pointer(&cases), passed: pointer(&passed) })? };
     device.stream.synchronize()?;
     let passed = passed.as_host_vec()?[0];
     let complete = passed as usize == T::CASES;

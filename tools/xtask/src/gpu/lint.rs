@@ -8,10 +8,12 @@ use xshell::Shell;
 use super::compile;
 
 /// A function that is neither generic nor inline appears only in its own crate's IR, so each crate is read.
-const CRATES: [(&str, &str); 5] = [
+const CRATES: [(&str, &str); 7] = [
     ("bitrev", ""),
     ("bitrev", "tables"),
+    ("bitrev-device", ""),
     ("bitrev-entry", ""),
+    ("bitrev-check-entry", ""),
     ("bitrev-probe", "every-function"),
     ("own-kernel", ""),
 ];

@@ -1,4 +1,4 @@
-//! Generates the PTX that `bitrev-cuda` ships, and checks the rules that it must keep.
+//! Generates the PTX files that the packages ship, and checks the rules that they must keep.
 
 use anyhow::{Context, Result, ensure};
 use xshell::Shell;
@@ -6,46 +6,53 @@ use xshell::Shell;
 use super::assembler::{Machine, entries};
 use super::compile::{self, Build};
 
-const FILE: &str = "host/bitrev.ptx";
-const PACKAGE: &str = "bitrev-entry";
+/// A kernel crate and its PTX file.
+struct Module {
+    package: &'static str,
+    file: &'static str,
+}
+
+const PRODUCT: Module = Module { package: "bitrev-entry", file: "host/bitrev.ptx" };
+const CHECKS: Module = Module { package: "bitrev-check-entry", file: "tools/check-kernels/check.ptx" };
 const ARCHITECTURES: [&str; 3] = ["sm_75", "sm_90", "sm_120"];
 /// Kernel, its instruction, how many it holds, and how many 32-bit `BREV` each becomes.
 const SELF_CHECKS: [(&str, &str, usize, usize); 2] =
     [("check_brev_32", "brev.b32", 40, 1), ("check_brev_64", "brev.b64", 70, 2)];
 
 pub fn write(sh: &Shell) -> Result<()> {
-    sh.write_file(FILE, generate(sh)?)?;
-    println!("wrote {FILE}");
+    for module in [PRODUCT, CHECKS] {
+        sh.write_file(module.file, module.generate(sh)?)?;
+        println!("wrote {}", module.file);
+    }
     Ok(())
 }
 
 pub fn check(sh: &Shell) -> Result<()> {
-    let ptx = generate(sh)?;
-    ensure!(ptx == sh.read_file(FILE)?, "{FILE} is stale: run `cargo xtask ptx`");
-    // Names and paths would come with functions, constant data or line information.
-    for forbidden in ["_ZN", "_RN", "_RI", ".func", "call", ".local", ".file", "\n.global", "\n.const"] {
-        ensure!(!ptx.contains(forbidden), "{FILE} contains {forbidden:?}");
-    }
-
-    let unoptimised = compile::ptx(sh, PACKAGE, "", Build::Unoptimised)?;
+    let (product, checks) = (PRODUCT.current(sh)?, CHECKS.current(sh)?);
+    let unoptimised = compile::ptx(sh, CHECKS.package, "", Build::Unoptimised)?;
     for (kernel, instruction, count, _) in SELF_CHECKS {
-        for (build, module) in [("shipped", &ptx), ("opt-level 0", &unoptimised)] {
+        for (build, module) in [("shipped", &checks), ("opt-level 0", &unoptimised)] {
             let found = entries(module).get(kernel).context(kernel)?.matches(instruction).count();
             ensure!(found == count, "the {build} {kernel} holds {found} {instruction}, not {count}");
         }
     }
     for architecture in ARCHITECTURES {
-        check_machine_code(&Machine::assemble(sh, &ptx, architecture)?).context(architecture)?;
+        check_product(&Machine::assemble(sh, &product, architecture)?).context(architecture)?;
+        check_self_checks(&Machine::assemble(sh, &checks, architecture)?).context(architecture)?;
     }
-    println!("{FILE} is current, and assembles for {} with no calls or spills", ARCHITECTURES.join(", "));
+    println!("the PTX is current, and assembles for {} with no calls or spills", ARCHITECTURES.join(", "));
     Ok(())
 }
 
-fn check_machine_code(machine: &Machine) -> Result<()> {
+fn check_self_checks(machine: &Machine) -> Result<()> {
     for (kernel, _, count, parts) in SELF_CHECKS {
         let found = machine.opcodes(kernel)?.iter().filter(|opcode| opcode.ends_with("BREV")).count();
         ensure!(found == count * parts, "{kernel} has {found} BREV, not {}", count * parts);
     }
+    Ok(())
+}
+
+fn check_product(machine: &Machine) -> Result<()> {
     for (kernel, opcodes) in machine.0.iter().filter(|(name, _)| name.starts_with("bitrev_")) {
         let has = |prefix: &str, suffix: &str| {
             opcodes.iter().any(|op| op.starts_with(prefix) && op.contains(suffix))
@@ -56,15 +63,24 @@ fn check_machine_code(machine: &Machine) -> Result<()> {
     Ok(())
 }
 
-/// Comments and empty lines are dropped, since every program that uses the module embeds it.
-fn generate(sh: &Shell) -> Result<String> {
-    let compiled = compile::ptx(sh, PACKAGE, "", Build::Shipped)?;
-    let code = compiled.lines().filter_map(|line| line.split("//").next()).map(str::trim_end);
-    let header = "// Generated from kernels/entry by `cargo xtask ptx`. Do not edit.";
-    Ok([header]
-        .into_iter()
-        .chain(code)
-        .filter(|line| !line.is_empty())
-        .flat_map(|line| [line, "\n"])
-        .collect())
+impl Module {
+    /// Comments and empty lines are dropped, since every program that uses the module embeds it.
+    fn generate(&self, sh: &Shell) -> Result<String> {
+        let compiled = compile::ptx(sh, self.package, "", Build::Shipped)?;
+        let code = compiled.lines().filter_map(|line| line.split("//").next()).map(str::trim_end);
+        let header = format!("// Generated from {} by `cargo xtask ptx`. Do not edit.", self.package);
+        let lines = [&*header].into_iter().chain(code).filter(|line| !line.is_empty());
+        Ok(lines.flat_map(|line| [line, "\n"]).collect())
+    }
+
+    /// The file's text, if that is what the source gives today.
+    fn current(&self, sh: &Shell) -> Result<String> {
+        let (ptx, file) = (self.generate(sh)?, self.file);
+        ensure!(ptx == sh.read_file(file)?, "{file} is stale: run `cargo xtask ptx`");
+        // Names and paths would come with functions, constant data or line information.
+        for forbidden in ["_ZN", "_RN", "_RI", ".func", "call", ".local", ".file", "\n.global", "\n.const"] {
+            ensure!(!ptx.contains(forbidden), "{file} contains {forbidden:?}");
+        }
+        Ok(ptx)
+    }
 }

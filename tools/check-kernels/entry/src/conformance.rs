@@ -1,11 +1,11 @@
 //! The kernels that run the conformance suite. All inputs come from the host, or the compiler would fold
 //! them.
 
+use bitrev_check_kernels::conformance::{self as contract, Lanes, Scalars, SelfCheck};
 use bitrev_conformance::Int;
 use bitrev_conformance::opencl::LaneOp;
-use bitrev_conformance::scalar::{Case, Op};
-
-use crate::block::{grid_thread, trap};
+use bitrev_conformance::scalar::Case;
+use bitrev_device::{grid_thread, kernel, trap};
 
 /// Repeats a statement as many times as the product of the lists' lengths. A loop would not be unrolled at
 /// opt-level 0.
@@ -22,7 +22,7 @@ macro_rules! self_check_kernel {
         kernel! {
             /// Reverses the first of each pair in `cases`, and traps unless that gives the second. Launched
             /// with one thread.
-            fn $name(cases: *const [$word; 2], passed: *mut u32) {
+            fn $name(cases: *const [$word; 2], passed: *mut u32) as SelfCheck<$word> {
                 let mut count = 0;
                 repeat!({
                     // SAFETY: the launcher passes as many cases as are repeated here.
@@ -46,13 +46,12 @@ macro_rules! scalar_kernels {
     ($($name:ident $int:ty),+) => {$(
         kernel! {
             /// One thread per case. `present` says whether the result is `Some`.
-            fn $name(op: u32, inputs: *const $int, bits: *const u32, results: *mut $int, present: *mut u8,
-                len: u64) {
+            fn $name(scalars: Scalars<$int>) {
+                let Scalars { inputs, bits, results, present, len, op } = scalars;
                 if grid_thread() < len {
                     let index = grid_thread() as usize;
-                    // SAFETY: the launcher passes an `Op`, and `len` elements in every buffer.
+                    // SAFETY: the launcher passes `len` elements in every buffer.
                     unsafe {
-                        let op = core::mem::transmute::<u32, Op>(op);
                         let result = op.call(Case { input: *inputs.add(index), bits: *bits.add(index) });
                         *results.add(index) = result.unwrap_or(0);
                         *present.add(index) = result.is_some().into();
@@ -63,9 +62,8 @@ macro_rules! scalar_kernels {
     )+};
 }
 
-scalar_kernels!(check_scalar_u8 u8, check_scalar_i8 i8, check_scalar_u16 u16, check_scalar_i16 i16,
-    check_scalar_u32 u32, check_scalar_i32 i32, check_scalar_u64 u64, check_scalar_i64 i64,
-    check_scalar_u128 u128, check_scalar_i128 i128, check_scalar_usize usize, check_scalar_isize isize);
+scalar_kernels!(check_scalar_u8 u8, check_scalar_u16 u16, check_scalar_u32 u32, check_scalar_u64 u64,
+    check_scalar_u128 u128);
 
 /// Applies `op` to the vector of `lanes` lanes at `input`.
 #[inline(always)]
@@ -94,13 +92,14 @@ macro_rules! lane_kernels {
     ($($name:ident $int:ty),+) => {$(
         kernel! {
             /// One thread per vector.
-            fn $name(op: u32, lanes: u32, inputs: *const $int, results: *mut $int, vectors: u64) {
+            fn $name(arguments: Lanes<$int>) {
+                let Lanes { inputs, results, vectors, lanes, op } = arguments;
                 if grid_thread() < vectors {
                     let start = grid_thread() as usize * lanes as usize;
-                    // SAFETY: the launcher passes a `LaneOp`, and `vectors * lanes` elements in both buffers.
+                    // SAFETY: the launcher passes `vectors * lanes` elements in both buffers.
                     unsafe {
                         let (lanes, input, result) = (lanes as usize, inputs.add(start), results.add(start));
-                        match core::mem::transmute::<u32, LaneOp>(op) {
+                        match op {
                             LaneOp::Ctz => map_vector(LaneOp::Ctz, lanes, input, result),
                             LaneOp::Brev => map_vector(LaneOp::Brev, lanes, input, result),
                             // `soft` has no vector forms, and a loop keeps the module small.
@@ -115,5 +114,4 @@ macro_rules! lane_kernels {
     )+};
 }
 
-lane_kernels!(check_lanes_u8 u8, check_lanes_i8 i8, check_lanes_u16 u16, check_lanes_i16 i16,
-    check_lanes_u32 u32, check_lanes_i32 i32, check_lanes_u64 u64, check_lanes_i64 i64);
+lane_kernels!(check_lanes_u8 u8, check_lanes_u16 u16, check_lanes_u32 u32, check_lanes_u64 u64);

@@ -1,26 +1,6 @@
 //! All that differs between rustc's NVPTX backend and Rust-CUDA. On any other target the crate only
 //! type-checks.
 
-/// Declares an entry point, with the same name and parameters under both compilers.
-macro_rules! kernel {
-    ($(#[$doc:meta])* fn $name:ident($($parameter:ident: $kind:ty),* $(,)?) $body:block) => {
-        $(#[$doc])*
-        #[cfg(feature = "rust-cuda")]
-        #[cuda_std::kernel]
-        pub unsafe fn $name($($parameter: $kind),*) $body
-
-        $(#[$doc])*
-        #[cfg(all(not(feature = "rust-cuda"), target_arch = "nvptx64"))]
-        #[unsafe(no_mangle)]
-        pub unsafe extern "ptx-kernel" fn $name($($parameter: $kind),*) $body
-
-        $(#[$doc])*
-        #[cfg(all(not(feature = "rust-cuda"), not(target_arch = "nvptx64")))]
-        #[unsafe(no_mangle)]
-        pub unsafe extern "C" fn $name($($parameter: $kind),*) $body
-    };
-}
-
 #[cfg(target_arch = "nvptx64")]
 pub(crate) use core::arch::asm as ptx;
 
@@ -36,6 +16,7 @@ pub(crate) use no_ptx as ptx;
 
 macro_rules! coordinates {
     ($($name:ident: $($cuda_std:ident $core:ident),+;)+) => {$(
+        /// Along x, y and z.
         #[inline(always)]
         pub fn $name() -> [u32; 3] {
             #[cfg(feature = "rust-cuda")]

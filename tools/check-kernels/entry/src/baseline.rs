@@ -1,12 +1,14 @@
 //! The permutation as most libraries write it, for `bitrev bench` to compare with.
 
-use crate::block::grid_thread;
+use bitrev_check_kernels::baseline::{self as contract, NaiveSwap};
+use bitrev_device::{grid_thread, kernel};
 
 macro_rules! naive_kernels {
     ($($name:ident: $units:literal x $unit:ty),+) => {$(
         kernel! {
             /// One thread per element of `2^bits`.
-            fn $name(data: *mut [$unit; $units], bits: u32) {
+            fn $name(swap: NaiveSwap<[$unit; $units]>) {
+                let NaiveSwap { data, bits } = swap;
                 let index = grid_thread();
                 let mirrored = bitrev::checked_brev_low(index, bits).unwrap_or(0);
                 if index < mirrored {

@@ -1,7 +1,8 @@
 //! How threads find their place and work together: indices, barriers, shuffles and shared memory.
 
+use bitrev_abi::WARP_THREADS;
+
 use crate::compiler::{block_index, block_size, grid_size, ptx, thread_index};
-use crate::geometry::WARP_THREADS;
 
 /// This thread's number in a one-dimensional block.
 #[inline(always)]
@@ -23,13 +24,18 @@ pub fn grid_thread() -> u64 {
 
 /// A thread's place in a launch of any shape.
 pub struct Place {
+    /// Its number in its block.
     pub thread: usize,
+    /// The size of a block.
     pub threads_per_block: usize,
+    /// Its block's number.
     pub block: usize,
+    /// The size of the grid.
     pub blocks: usize,
 }
 
 impl Place {
+    /// This thread's.
     #[inline(always)]
     pub fn here() -> Self {
         let ([x, y, z], [width, height, depth]) = (thread_index(), block_size());
@@ -43,11 +49,13 @@ impl Place {
         }
     }
 
+    /// Its number in the grid.
     #[inline(always)]
     pub fn grid_thread(&self) -> usize {
         self.block * self.threads_per_block + self.thread
     }
 
+    /// The threads of the whole grid.
     #[inline(always)]
     pub fn grid_threads(&self) -> usize {
         self.blocks * self.threads_per_block

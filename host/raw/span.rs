@@ -1,8 +1,8 @@
-//! Device slices as address ranges. cust's slices are `Copy`, so `&mut` does not prove that two are disjoint.
+//! Slices as checked address ranges.
 
 use bitrev::internals::shape;
-use cust::memory::{DeviceCopy, DeviceSlice};
 
+use super::Slice;
 use crate::Error;
 
 /// The memory of one argument.
@@ -14,9 +14,12 @@ pub struct Span {
 }
 
 impl Span {
-    pub fn of<T: DeviceCopy>(name: &'static str, slice: &DeviceSlice<T>) -> Result<Self, Error> {
-        let (address, alignment) = (slice.as_device_ptr().as_raw(), align_of::<T>());
-        let bytes = (slice.len() as u64).saturating_mul(size_of::<T>() as u64);
+    pub fn of<T>(name: &'static str, Slice { address, len, .. }: Slice<T>) -> Result<Self, Error> {
+        let (element_bytes, alignment) = (size_of::<T>(), align_of::<T>());
+        let bytes = (len as u64).checked_mul(element_bytes as u64);
+        let Some(bytes) = bytes.filter(|&bytes| address.checked_add(bytes).is_some()) else {
+            return Err(Error::SizeOverflow { buffer: name, address, len, element_bytes });
+        };
         if bytes > 0 && !address.is_multiple_of(alignment as u64) {
             return Err(Error::Misaligned { buffer: name, address, alignment });
         }
@@ -41,7 +44,7 @@ impl Span {
     }
 
     pub fn end(self) -> u64 {
-        self.address.saturating_add(self.bytes)
+        self.address + self.bytes
     }
 }
 
@@ -54,16 +57,13 @@ pub struct Transfer {
 }
 
 impl Transfer {
-    pub fn in_place<T: DeviceCopy>(data: &DeviceSlice<T>) -> Result<Self, Error> {
+    pub fn in_place<T>(data: Slice<T>) -> Result<Self, Error> {
         let Span { address, bytes, .. } = Span::of("data", data)?;
         Ok(Self { source: address, destination: address, bytes })
     }
 
-    pub fn between<T: DeviceCopy>(
-        source: &DeviceSlice<T>,
-        destination: &DeviceSlice<T>,
-    ) -> Result<Self, Error> {
-        shape::same_len(source.len(), destination.len())?;
+    pub fn between<T>(source: Slice<T>, destination: Slice<T>) -> Result<Self, Error> {
+        shape::same_len(source.len, destination.len)?;
         let (source, destination) = (Span::of("source", source)?, Span::of("destination", destination)?);
         Span::disjoint(&[source, destination])?;
         Ok(Self { source: source.address, destination: destination.address, bytes: source.bytes })

@@ -1,0 +1,105 @@
+//! Loads a module, and launches its kernels as their contracts say.
+
+use std::collections::BTreeMap;
+use std::ffi::{CStr, CString, c_uint};
+use std::{array, ptr};
+
+use bitrev_abi::{Arguments, Geometry, Kernel};
+
+use super::Stream;
+use super::driver::{Driver, Handle};
+use super::span::Span;
+use crate::Error;
+
+const JIT_ERROR_LOG_BUFFER: c_uint = 5;
+const JIT_ERROR_LOG_BUFFER_SIZE: c_uint = 6;
+const NOT_FOUND: u32 = 500;
+const MAX_PARAMETERS: usize = 3;
+
+/// A module in the context that was current when it was loaded.
+#[derive(Debug)]
+pub struct Module {
+    driver: &'static Driver,
+    handle: Handle,
+    functions: BTreeMap<&'static str, Handle>,
+}
+
+// SAFETY: the driver's handles may be used from any thread.
+unsafe impl Send for Module {}
+// SAFETY: as above.
+unsafe impl Sync for Module {}
+
+impl Module {
+    /// Compiles and loads PTX. Like the driver, it reads up to the first NUL.
+    pub fn load(ptx: &str) -> Result<Self, Error> {
+        let (driver, image) = (Driver::get()?, [ptx.as_bytes(), &[0]].concat());
+        let (mut handle, mut said) = (ptr::null_mut(), [0_u8; 2048]);
+        let mut options = [JIT_ERROR_LOG_BUFFER, JIT_ERROR_LOG_BUFFER_SIZE];
+        let mut values = [said.as_mut_ptr().cast(), ptr::without_provenance_mut(said.len())];
+        let (image, options, values) = (image.as_ptr().cast(), options.as_mut_ptr(), values.as_mut_ptr());
+        // SAFETY: the image is terminated, and the options describe the log.
+        let mut loaded = unsafe { driver.cuModuleLoadDataEx(&mut handle, image, 2, options, values) };
+        if let Err(Error::Driver { log, .. }) = &mut loaded {
+            *log = CStr::from_bytes_until_nul(&said).unwrap_or_default().to_string_lossy().trim().to_owned();
+        }
+        loaded.map(|()| Self { driver, handle, functions: BTreeMap::new() })
+    }
+
+    /// Makes a kernel ready to launch. This is not left to the launch, because under lazy loading it may
+    /// allocate and synchronise.
+    pub fn look_up(&mut self, name: &'static str) -> Result<(), Error> {
+        let (mut function, c_name) = (ptr::null_mut(), CString::new(name).map_err(|_| missing(name))?);
+        // SAFETY: the module is loaded and the name is terminated.
+        match unsafe { self.driver.cuModuleGetFunction(&mut function, self.handle, c_name.as_ptr()) } {
+            Err(Error::Driver { code: NOT_FOUND, .. }) => Err(missing(name)),
+            found => found.map(|()| _ = self.functions.insert(name, function)),
+        }
+    }
+
+    /// Enqueues a kernel that has been looked up, unless it has nothing to do.
+    ///
+    /// # Safety
+    ///
+    /// The arguments are as their type describes them, and the buffers outlive the work.
+    pub unsafe fn launch<A: Arguments>(
+        &self,
+        Stream(stream): Stream,
+        kernel: Kernel<A>,
+        mut arguments: A,
+    ) -> Result<(), Error> {
+        const { assert!(A::PARAMETERS.len() <= MAX_PARAMETERS) };
+        let function = *self.functions.get(kernel.name).ok_or_else(|| missing(kernel.name))?;
+        let Geometry { blocks, threads } = arguments.geometry();
+        if blocks == 0 {
+            return Ok(());
+        }
+        // The driver refuses a grid past 2^31 blocks, which would take terabytes of data.
+        let blocks = blocks.try_into().unwrap_or(u32::MAX);
+        let start: Handle = (&raw mut arguments).cast();
+        let mut parameters: [_; MAX_PARAMETERS] = array::from_fn(|index| {
+            A::PARAMETERS.get(index).map_or(ptr::null_mut(), |&offset| start.wrapping_byte_add(offset))
+        });
+        let (parameters, extra) = (parameters.as_mut_ptr(), ptr::null_mut());
+        // SAFETY: the caller's promise.
+        unsafe {
+            self.driver.cuLaunchKernel(function, blocks, 1, 1, threads, 1, 1, 0, stream, parameters, extra)
+        }
+    }
+
+    /// Enqueues the zeroing of memory that outlives the work.
+    pub(super) unsafe fn zero(&self, Stream(stream): Stream, span: Span) -> Result<(), Error> {
+        // SAFETY: the caller's promise.
+        unsafe { self.driver.cuMemsetD8Async(span.address, 0, span.bytes as usize, stream) }
+    }
+}
+
+fn missing(name: &str) -> Error {
+    Error::MissingKernel { name: name.to_owned() }
+}
+
+impl Drop for Module {
+    fn drop(&mut self) {
+        // SAFETY: the module is not used again.
+        let _ = unsafe { self.driver.cuModuleUnload(self.handle) };
+    }
+}
