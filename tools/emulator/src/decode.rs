@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::SyntaxError;
 use crate::instruction::{
-    Access, Action, Collective, Instruction, Operation, Preset, Register, Shuffle, Space, Type,
+    Access, Action, Collective, Instruction, Operation, Preset, Register, Shuffle, Space, Touch, Type,
 };
 use crate::tokens::integer;
 
@@ -46,8 +46,8 @@ impl<'a> Scope<'a> {
         self.target_lists.insert(name, list);
     }
 
-    pub fn declare_address(&mut self, name: &'a str, address: u64) {
-        let register = self.preset(Preset::Literal(address));
+    pub fn declare_preset(&mut self, name: &'a str, preset: Preset) {
+        let register = self.preset(preset);
         self.by_name.insert(name, register);
     }
 
@@ -92,7 +92,7 @@ impl<'a> Scope<'a> {
         Some(match (words.as_slice(), operands) {
             (["ret" | "exit"] | ["ret", "uni"], []) => Action::Exit,
             (["trap"], []) => Action::Trap,
-            (["bar", "sync"] | ["barrier", "sync", "aligned"], [["0"]]) => Action::Barrier,
+            (["bar" | "barrier", "sync"] | ["barrier", "sync", "aligned"], [["0"]]) => Action::Barrier,
             (["bra"] | ["bra", "uni"], [[label]]) => self.branch(None, label),
             (["brx", "idx"], [selector, [list]]) => {
                 let selector = self.source(selector)?;
@@ -115,19 +115,19 @@ impl<'a> Scope<'a> {
                     limits: self.source(limits)?,
                 },
             },
-            (["ld", "param", kind], [result, address]) => {
-                let (name, offset) = split_address(address)?;
-                let (kind, index) = (Type::parse(kind)?, *self.parameters.get(name)?);
-                Action::LoadParameter { kind, result: self.result(result)?, index, offset }
+            (["ld", "param", shape @ ..], [results, address]) => {
+                let ((name, offset), (count, kind)) = (split_address(address)?, vector_shape(shape)?);
+                let results = self.list(results, Self::result).filter(|results| results.len() == count)?;
+                Action::LoadParameter { kind, results, index: *self.parameters.get(name)?, offset }
             }
             (["ld", rest @ ..], [values, address]) => {
-                Action::Load(self.access(rest, address, values, Self::result)?)
+                Action::Access(self.access(Touch::Read, rest, address, values)?)
             }
             (["st", rest @ ..], [address, values]) => {
-                Action::Store(self.access(rest, address, values, Self::source)?)
+                Action::Access(self.access(Touch::Write, rest, address, values)?)
             }
             (["red", "add", kind] | ["red", "global", "add", kind], [address, value]) => {
-                Action::AtomicAdd(self.access(&[kind], address, value, Self::source)?)
+                Action::Access(self.access(Touch::AtomicAdd, &[kind], address, value)?)
             }
             (["mov", kind], [whole, parts @ ["{", ..]]) => {
                 let parts = self.list(parts, Self::source)?;
@@ -168,26 +168,20 @@ impl<'a> Scope<'a> {
 
     fn access(
         &mut self,
+        touch: Touch,
         words: &[&str],
         address: &[&'a str],
         values: &[&'a str],
-        resolve: Resolve<'a>,
     ) -> Option<Access> {
         // Only global memory has generic addresses here, since `cvta` is refused for the other spaces.
         let (space, shape) = match words.strip_prefix(&["volatile"]).unwrap_or(words) {
             ["shared", shape @ ..] => (Space::Shared, shape),
             ["global", "nc", shape @ ..] | ["global", shape @ ..] | shape => (Space::Global, shape),
         };
-        let (count, kind) = match shape {
-            [kind] => (1, Type::parse(kind)?),
-            ["v2", kind] => (2, Type::parse(kind)?),
-            ["v4", kind] => (4, Type::parse(kind)?),
-            _ => return None,
-        };
-        let (base, offset) = split_address(address)?;
-        let access =
-            Access { space, kind, base: self.source(&[base])?, offset, values: self.list(values, resolve)? };
-        (access.values.len() == count && count * kind.bytes() <= 16).then_some(access)
+        let ((base, offset), (count, kind)) = (split_address(address)?, vector_shape(shape)?);
+        let values = self.list(values, if touch == Touch::Read { Self::result } else { Self::source })?;
+        let base = self.source(&[base]).filter(|_| values.len() == count)?;
+        Some(Access { touch, space, kind, base, offset, values })
     }
 
     fn list(&mut self, tokens: &[&'a str], resolve: Resolve<'a>) -> Option<Vec<Register>> {
@@ -248,6 +242,17 @@ fn split_address<'a>(tokens: &[&'a str]) -> Option<(&'a str, u64)> {
         ["[", base, "+", ref offset @ .., "]"] => Some((base, integer(offset)?)),
         _ => None,
     }
+}
+
+/// How many values an access moves, and their type.
+fn vector_shape(words: &[&str]) -> Option<(usize, Type)> {
+    let (count, kind) = match words {
+        [kind] => (1, Type::parse(kind)?),
+        ["v2", kind] => (2, Type::parse(kind)?),
+        ["v4", kind] => (4, Type::parse(kind)?),
+        _ => return None,
+    };
+    (count * kind.bytes() <= 16).then_some((count, kind))
 }
 
 fn part_of(whole: &str, parts: usize) -> Option<Type> {

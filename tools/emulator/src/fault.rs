@@ -40,6 +40,8 @@ pub enum Problem {
     Unwritten { space: &'static str, address: u64 },
     #[error("race with thread {other_thread} on shared address {address:#x}")]
     Race { address: u64, other_thread: u16 },
+    #[error("race with block {other_block:?} on global address {address:#x}")]
+    BlockRace { address: u64, other_block: [u32; 3] },
     #[error("only part of the block reaches this barrier")]
     PartialBarrier,
     #[error("a thread that this warp operation names does not take part")]

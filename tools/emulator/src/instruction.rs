@@ -55,6 +55,8 @@ pub enum Preset {
     Block(usize),
     GridSize(usize),
     Lane,
+    /// The address of the shared memory that the launch asks for.
+    DynamicShared,
 }
 
 /// A function of up to four registers.
@@ -108,8 +110,16 @@ pub enum Space {
     Shared,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Touch {
+    Read,
+    Write,
+    AtomicAdd,
+}
+
 #[derive(Clone, Debug)]
 pub struct Access {
+    pub touch: Touch,
     pub space: Space,
     pub kind: Type,
     pub base: Register,
@@ -162,13 +172,11 @@ pub enum Action {
     },
     LoadParameter {
         kind: Type,
-        result: Register,
+        results: Vec<Register>,
         index: usize,
         offset: u64,
     },
-    Load(Access),
-    Store(Access),
-    AtomicAdd(Access),
+    Access(Access),
     /// To `targets[selector]`, or to the only target.
     Branch {
         selector: Option<Register>,

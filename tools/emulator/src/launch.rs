@@ -6,6 +6,8 @@ use thiserror::Error;
 
 use crate::fault::LaneProblem;
 use crate::instruction::Preset;
+use crate::module::MAX_SHARED_BYTES;
+use crate::owners::Owners;
 use crate::shared::SharedMemory;
 use crate::warp::{Block, Stop, Warp, first_of};
 use crate::{Fault, Kernel, Memory, Problem, Traffic, WARP};
@@ -21,6 +23,8 @@ pub struct Launch {
     pub grid: [u32; 3],
     /// Threads of a block along each axis.
     pub block: [u32; 3],
+    /// Bytes of dynamic shared memory per block.
+    pub shared_bytes: u32,
     /// The bytes of each parameter.
     pub parameters: Vec<Vec<u8>>,
     /// Warp instructions after which a block counts as endless.
@@ -43,37 +47,46 @@ pub enum LaunchError {
 impl Launch {
     /// A launch of every block, with a limit far above what this project's kernels need.
     pub fn new(grid: [u32; 3], block: [u32; 3], parameters: Vec<Vec<u8>>) -> Self {
-        Self { grid, block, parameters, step_limit: 1 << 24, sampled_blocks: None }
+        Self { grid, block, shared_bytes: 0, parameters, step_limit: 1 << 24, sampled_blocks: None }
     }
 
     /// Runs `kernel` to its end, or to the first fault.
     pub fn run(&self, kernel: &Kernel, global: &mut Memory) -> Result<Traffic, LaunchError> {
         let fits =
             |shape: [u32; 3], limits: [u32; 3]| (0..3).all(|axis| (1..=limits[axis]).contains(&shape[axis]));
+        let dynamic = kernel.shared_end()..kernel.shared_end() + u64::from(self.shared_bytes);
         if !fits(self.grid, MAX_GRID)
             || !fits(self.block, MAX_BLOCK)
-            || volume(self.block) > MAX_BLOCK_THREADS
+            || volume(self.block) > MAX_BLOCK_THREADS.min(kernel.max_threads.unwrap_or(u64::MAX))
+            || dynamic.end > MAX_SHARED_BYTES
             || !self.parameters.iter().map(Vec::len).eq(kernel.parameter_sizes.iter().copied())
         {
             return Err(LaunchError::Invalid);
         }
         let threads = volume(self.block) as usize;
         let mut warps: Vec<_> = (0..threads).step_by(WARP).map(|first| self.warp(kernel, first)).collect();
+        let variables = [&kernel.shared[..], &[dynamic]].concat();
+        let runs = self.sampled_blocks.map_or(volume(self.grid), |sampled| sampled.min(volume(self.grid)));
+        let index_of = |run: u64| {
+            let number = u128::from(run) * u128::from(volume(self.grid) - 1) / u128::from(runs - 1).max(1);
+            coordinates(number as u64, self.grid)
+        };
         let mut block = Block {
+            run: 0,
+            index_of: &index_of,
+            owners: Owners::default(),
             kernel,
             parameters: &self.parameters,
             global,
-            shared: SharedMemory::new(&kernel.shared),
+            shared: SharedMemory::new(&variables),
             traffic: Traffic::default(),
             steps: 0,
             step_limit: self.step_limit,
         };
 
-        let blocks = volume(self.grid);
-        let runs = self.sampled_blocks.map_or(blocks, |sampled| sampled.min(blocks));
         for run in 0..runs {
-            let number = u128::from(run) * u128::from(blocks - 1) / u128::from(runs - 1).max(1);
-            let index = coordinates(number as u64, self.grid);
+            let index = index_of(run);
+            block.run = run;
             run_block(&mut block, &mut warps, index).map_err(|(thread, at, problem)| {
                 LaunchError::Fault(Box::new(Fault {
                     kernel: kernel.name.clone(),
@@ -99,6 +112,7 @@ impl Launch {
                 Preset::BlockSize(axis) => self.block[axis].into(),
                 Preset::GridSize(axis) => self.grid[axis].into(),
                 Preset::Lane => lane as u64,
+                Preset::DynamicShared => kernel.shared_end(),
             });
         }
         warp

@@ -2,17 +2,19 @@
 //!
 //! This is a checker, not a GPU: it says nothing about speed. It covers integer instructions, with the
 //! meanings of the PTX ISA manual, and refuses any other when a thread reaches it. Whatever the manual leaves
-//! undefined is a [`Fault`]. Blocks run one after another, so races in global memory go unseen.
+//! undefined is a [`Fault`].
 
 #![forbid(unsafe_code)]
 
 mod arithmetic;
 mod decode;
 mod fault;
+mod header;
 mod instruction;
 mod launch;
 mod memory;
 mod module;
+mod owners;
 mod schedule;
 mod shared;
 mod tokens;

@@ -63,10 +63,15 @@ impl Memory {
     }
 
     /// Fills `bytes` from `address`.
+    #[inline(always)]
     pub fn read(&self, address: u64, bytes: &mut [u8]) -> Result<(), Problem> {
         let (allocation, offset) = self.find(address, bytes.len())?;
         for (page_start, within, done) in pieces(offset, bytes.len()) {
             let (page, piece) = (allocation.pages.get(&page_start), &mut bytes[done..done + within.len()]);
+            if let Some(page) = page.filter(|page| page.written[within.clone()].iter().all(|&is| is)) {
+                piece.copy_from_slice(&page.bytes[within]);
+                continue;
+            }
             for (byte, at) in piece.iter_mut().zip(within) {
                 *byte = match (page, allocation.pattern) {
                     (Some(page), _) if page.written[at] => page.bytes[at],
@@ -82,6 +87,7 @@ impl Memory {
     }
 
     /// Writes `bytes` at `address`.
+    #[inline(always)]
     pub fn write(&mut self, address: u64, bytes: &[u8]) -> Result<(), Problem> {
         let (allocation, offset) = self.find_mut(address, bytes.len())?;
         for (page_start, within, done) in pieces(offset, bytes.len()) {

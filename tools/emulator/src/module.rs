@@ -1,22 +1,24 @@
 //! The structure of a PTX module: entry points, their parameters, declarations and statements.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::SyntaxError;
 use crate::decode::{Scope, Statement};
-use crate::instruction::{Instruction, Preset, Type};
+use crate::instruction::{Action, Instruction, Preset, Type};
 use crate::tokens::{Cursor, integer, tokenize};
+use crate::{SyntaxError, header};
 
 /// What a kernel may declare on every GPU.
-const MAX_SHARED_BYTES: u64 = 48 * 1024;
+pub(crate) const MAX_SHARED_BYTES: u64 = 48 * 1024;
+pub(crate) const SHARED_ALIGNMENT: u64 = 128;
 const MAX_PARAMETER_BYTES: u64 = 4096;
 
 /// A parsed module.
 #[derive(Debug)]
 pub struct Module {
-    kernels: HashMap<String, Arc<Kernel>>,
+    kernels: BTreeMap<String, Arc<Kernel>>,
 }
 
 /// An entry point, ready to run.
@@ -29,12 +31,32 @@ pub struct Kernel {
     pub(crate) registers: Vec<Preset>,
     /// The addresses of each shared variable.
     pub(crate) shared: Vec<Range<u64>>,
+    /// The most threads that a block may have, if the kernel says.
+    pub(crate) max_threads: Option<u64>,
+    /// Whether any thread of any launch has executed each instruction.
+    pub(crate) reached: Vec<AtomicBool>,
 }
 
 impl Kernel {
     /// The bytes of each parameter.
     pub fn parameter_sizes(&self) -> &[usize] {
         &self.parameter_sizes
+    }
+
+    /// The line of each instruction, and whether a launch has executed it. Traps are left out, with the exits
+    /// that follow them.
+    pub fn coverage(&self) -> impl Iterator<Item = (usize, bool)> {
+        let is_trap = |at: usize| self.code.get(at).is_some_and(|code| matches!(code.action, Action::Trap));
+        // The last one is not in the text.
+        (0..self.code.len() - 1)
+            .filter(move |&at| !is_trap(at))
+            .filter(move |&at| !(matches!(self.code[at].action, Action::Exit) && is_trap(at.wrapping_sub(1))))
+            .map(|at| (self.code[at].line, self.reached[at].load(Ordering::Relaxed)))
+    }
+
+    /// Where the next shared variable would lie; at a launch, the dynamic one.
+    pub(crate) fn shared_end(&self) -> u64 {
+        self.shared.last().map_or(0, |last| last.end.next_multiple_of(SHARED_ALIGNMENT))
     }
 }
 
@@ -43,18 +65,21 @@ impl Module {
     pub fn parse(text: &str) -> Result<Self, SyntaxError> {
         let tokens = tokenize(text)?;
         let mut cursor = Cursor::new(&tokens);
-        if !cursor.accept(".version") {
-            return Err(cursor.error("a PTX module starts with `.version`"));
-        }
-        cursor.take()?;
-        let mut kernels = HashMap::new();
+        header::check(&mut cursor)?;
+        let (mut kernels, mut dynamic) = (BTreeMap::new(), Vec::new());
         while cursor.peek().is_some() {
             match cursor.take()? {
-                ".target" | ".address_size" | ".file" => cursor.skip_line(),
+                ".file" => cursor.skip_line(),
+                ".extern" if cursor.accept(".shared") => match *cursor.until(&[";"])?.0 {
+                    [.., name, "[", "]"] => dynamic.push(name),
+                    _ => return Err(cursor.error("bad shared variable")),
+                },
                 ".visible" | ".weak" | ".extern" => {}
                 ".entry" => {
-                    let kernel = entry(&mut cursor)?;
-                    kernels.insert(kernel.name.clone(), Arc::new(kernel));
+                    let kernel = Arc::new(entry(&mut cursor, &dynamic)?);
+                    if let Some(earlier) = kernels.insert(kernel.name.clone(), kernel) {
+                        return Err(cursor.error(format!("`{}` is defined twice", earlier.name)));
+                    }
                 }
                 ".func" | ".global" | ".const" | ".shared" | ".section" | ".pragma" => {
                     skip_item(&mut cursor)?
@@ -69,6 +94,11 @@ impl Module {
     pub fn kernel(&self, name: &str) -> Option<&Arc<Kernel>> {
         self.kernels.get(name)
     }
+
+    /// Every entry point, by name.
+    pub fn kernels(&self) -> impl Iterator<Item = (&str, &Kernel)> {
+        self.kernels.iter().map(|(name, kernel)| (&**name, &**kernel))
+    }
 }
 
 /// Skips to the end of a declaration or a body in braces.
@@ -81,7 +111,8 @@ fn skip_item(cursor: &mut Cursor<'_>) -> Result<(), SyntaxError> {
     Ok(())
 }
 
-fn entry(cursor: &mut Cursor<'_>) -> Result<Kernel, SyntaxError> {
+/// `dynamic` names the module's variables that lie in dynamic shared memory.
+fn entry<'a>(cursor: &mut Cursor<'a>, dynamic: &[&'a str]) -> Result<Kernel, SyntaxError> {
     let mut kernel = Kernel { name: cursor.take()?.to_owned(), ..Kernel::default() };
     let mut scope = Scope::default();
     if !cursor.accept("(") {
@@ -95,7 +126,15 @@ fn entry(cursor: &mut Cursor<'_>) -> Result<Kernel, SyntaxError> {
         scope.declare_parameter(name, kernel.parameter_sizes.len());
         kernel.parameter_sizes.push(size as usize);
     }
-    cursor.until(&["{"])?;
+    for name in dynamic {
+        scope.declare_preset(name, Preset::DynamicShared);
+    }
+    let directives = cursor.until(&["{"])?.0;
+    if let Some(at) = directives.iter().position(|word| matches!(*word, ".maxntid" | ".reqntid")) {
+        let extents =
+            directives[at + 1..].iter().filter(|&&word| word != ",").map_while(|word| integer(&[word]));
+        kernel.max_threads = Some(extents.fold(1, u64::saturating_mul));
+    }
 
     let mut depth = 1_usize;
     while depth > 0 {
@@ -109,11 +148,11 @@ fn entry(cursor: &mut Cursor<'_>) -> Result<Kernel, SyntaxError> {
                 let declaration = cursor.until(&[";"])?.0;
                 let (name, size) =
                     variable(&declaration).ok_or_else(|| cursor.error("bad shared variable"))?;
-                let start = kernel.shared.last().map_or(0, |last| last.end.next_multiple_of(128));
+                let start = kernel.shared_end();
                 if start + size > MAX_SHARED_BYTES {
                     return Err(cursor.error(format!("more than {MAX_SHARED_BYTES} bytes of shared memory")));
                 }
-                scope.declare_address(name, start);
+                scope.declare_preset(name, Preset::Literal(start));
                 kernel.shared.push(start..start + size);
             }
             label if cursor.accept(":") => {
@@ -143,6 +182,7 @@ fn entry(cursor: &mut Cursor<'_>) -> Result<Kernel, SyntaxError> {
         operands: &[],
     }));
     kernel.registers = scope.finish(&mut kernel.code)?;
+    kernel.reached.resize_with(kernel.code.len(), AtomicBool::default);
     Ok(kernel)
 }
 

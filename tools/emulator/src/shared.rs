@@ -14,7 +14,7 @@ const SPACE: &str = "shared";
 pub struct Stamp {
     pub thread: u16,
     /// Counts on from block to block, and starts at 1.
-    pub block_barriers: u64,
+    pub block_barriers: u32,
     pub warp_barriers: u32,
 }
 
@@ -43,9 +43,9 @@ struct Byte {
 pub struct SharedMemory<'a> {
     variables: &'a [Range<u64>],
     bytes: Vec<Byte>,
-    barriers: u64,
+    barriers: u32,
     /// Older stamps are from other blocks.
-    block_start: u64,
+    block_start: u32,
 }
 
 impl<'a> SharedMemory<'a> {
@@ -67,6 +67,7 @@ impl<'a> SharedMemory<'a> {
         Stamp { thread: thread as u16, block_barriers: self.barriers, warp_barriers }
     }
 
+    #[inline(always)]
     pub fn read(&mut self, by: Stamp, address: u64, values: &mut [u8]) -> Result<(), Problem> {
         let block_start = self.block_start;
         for ((byte, value), address) in
@@ -87,6 +88,7 @@ impl<'a> SharedMemory<'a> {
         Ok(())
     }
 
+    #[inline(always)]
     pub fn write(&mut self, by: Stamp, address: u64, values: &[u8]) -> Result<(), Problem> {
         for ((byte, &value), address) in
             self.span(address, values.len())?.iter_mut().zip(values).zip(address..)

@@ -1,4 +1,4 @@
-//! Counts what a kernel asks of the memory system.
+//! Counts what a kernel asks of the processor and the memory system.
 
 use std::ops::AddAssign;
 
@@ -12,6 +12,10 @@ const BANK_BYTES: usize = 4;
 /// Memory traffic, counted per warp instruction: a sector that two instructions touch counts twice.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Traffic {
+    /// PTX instructions of any kind that warps executed, with their guard true or not.
+    pub instructions: u64,
+    /// The bytes that threads moved to or from global memory.
+    pub bytes: u64,
     /// Loads from global memory.
     pub loads: u64,
     /// Stores to global memory, and atomic updates.
@@ -24,12 +28,19 @@ pub struct Traffic {
     pub shared_accesses: u64,
     /// Extra passes that those take. 8-byte accesses are judged per half-warp, 16-byte ones per quarter-warp.
     pub bank_conflicts: u64,
+    /// The most passes that any one took.
+    pub worst_conflict: u64,
 }
 
 impl Traffic {
     /// All sectors touched.
     pub fn sectors(&self) -> u64 {
         self.load_sectors + self.store_sectors
+    }
+
+    /// The bytes of the average warp-level access to global memory.
+    pub fn bytes_per_access(&self) -> f64 {
+        self.bytes as f64 / (self.loads + self.stores) as f64
     }
 
     /// Counts one instruction whose accesses are aligned to their `size`.
@@ -44,7 +55,9 @@ impl Traffic {
                 for_each_distinct(addresses, group, BANK_BYTES as u64, |word| {
                     words_per_bank[word as usize % BANKS] += 1
                 });
-                self.bank_conflicts += words_per_bank.into_iter().max().unwrap_or(0).saturating_sub(1);
+                let passes = words_per_bank.into_iter().max().unwrap_or(0);
+                self.bank_conflicts += passes.saturating_sub(1);
+                self.worst_conflict = self.worst_conflict.max(passes);
             }
             return;
         }
@@ -54,6 +67,7 @@ impl Traffic {
             (&mut self.loads, &mut self.load_sectors)
         };
         *instructions += 1;
+        self.bytes += u64::from(mask.count_ones()) * size as u64;
         for_each_distinct(addresses, mask, SECTOR_BYTES, |_| *sectors += 1);
     }
 }
@@ -72,6 +86,9 @@ fn for_each_distinct(addresses: &Lanes, mask: u32, unit: u64, mut visit: impl Fn
 
 impl AddAssign for Traffic {
     fn add_assign(&mut self, other: Self) {
+        self.instructions += other.instructions;
+        self.bytes += other.bytes;
+        self.worst_conflict = self.worst_conflict.max(other.worst_conflict);
         self.loads += other.loads;
         self.stores += other.stores;
         self.load_sectors += other.load_sectors;

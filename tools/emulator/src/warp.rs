@@ -1,16 +1,23 @@
 //! Runs the 32 threads of a warp.
 
 use std::array;
+use std::sync::atomic::Ordering;
 
 use crate::arithmetic::{carry, compute, shuffle_source};
 use crate::fault::LaneProblem;
-use crate::instruction::{Access, Action, Collective, Operation, Register, Space, Type};
+use crate::instruction::{Access, Action, Collective, Operation, Register, Space, Touch, Type};
+use crate::owners::Owners;
 use crate::schedule::{Group, Groups};
 use crate::shared::SharedMemory;
 use crate::{Kernel, Lanes, Memory, Problem, Traffic, WARP, lanes_of};
 
 /// What the warps of a block have in common.
 pub struct Block<'a> {
+    /// How many blocks ran before this one.
+    pub run: u64,
+    /// The index in the grid of the block of each run.
+    pub index_of: &'a dyn Fn(u64) -> [u32; 3],
+    pub owners: Owners,
     pub kernel: &'a Kernel,
     pub parameters: &'a [Vec<u8>],
     pub global: &'a mut Memory,
@@ -75,6 +82,7 @@ impl Warp {
             present & if wanted { holds } else { !holds }
         });
         block.steps += 1;
+        block.traffic.instructions += 1;
         if block.steps > block.step_limit {
             return Err(first_of(present, Problem::Endless(block.step_limit)));
         }
@@ -82,6 +90,7 @@ impl Warp {
         if mask == 0 {
             return Ok(());
         }
+        block.kernel.reached[at].store(true, Ordering::Relaxed);
         match &instruction.action {
             Action::Exit => self.exited |= mask,
             Action::Barrier | Action::Collective { .. } => self.waiting.add(at, mask),
@@ -138,16 +147,22 @@ impl Warp {
                     self.set(to, mask, whole.map(|value| value >> (place * part.bits)));
                 }
             }
-            Action::LoadParameter { kind, result, index, offset } => {
-                let bytes =
-                    block.parameters[index].get(offset as usize..).and_then(|rest| rest.get(..kind.bytes()));
+            Action::LoadParameter { kind, ref results, index, offset } => {
+                let size = kind.bytes() * results.len();
+                let bytes = block.parameters[index].get(offset as usize..).and_then(|rest| rest.get(..size));
                 let outside =
-                    Problem::OutOfBounds { space: "parameter", address: offset, size: kind.bytes() };
-                self.set(result, mask, [from_bytes(kind, bytes.ok_or(first_of(mask, outside))?); WARP]);
+                    || first_of(mask, Problem::OutOfBounds { space: "parameter", address: offset, size });
+                for (&result, part) in results.iter().zip(bytes.ok_or_else(outside)?.chunks(kind.bytes())) {
+                    self.set(result, mask, [from_bytes(kind, part); WARP]);
+                }
             }
-            Action::Load(ref access) => self.access(block, access, mask, true, false)?,
-            Action::Store(ref access) => self.access(block, access, mask, false, true)?,
-            Action::AtomicAdd(ref access) => self.access(block, access, mask, true, true)?,
+            Action::Access(ref access) => match access.kind.bytes() * access.values.len() {
+                1 => self.access::<1>(block, access, mask)?,
+                2 => self.access::<2>(block, access, mask)?,
+                4 => self.access::<4>(block, access, mask)?,
+                8 => self.access::<8>(block, access, mask)?,
+                _ => self.access::<16>(block, access, mask)?,
+            },
             Action::Trap => return Err(first_of(mask, Problem::Trap)),
             Action::Unknown(ref text) => {
                 return Err(first_of(mask, Problem::UnknownInstruction(text.clone())));
@@ -159,49 +174,51 @@ impl Warp {
         Ok(())
     }
 
-    /// A load, a store, or both as an atomic addition.
-    fn access(
+    /// An access of `SIZE` bytes per thread. Most of the emulator's time is spent here, so the size is a constant.
+    fn access<const SIZE: usize>(
         &mut self,
         block: &mut Block<'_>,
         access: &Access,
         mask: u32,
-        reads: bool,
-        writes: bool,
     ) -> Result<(), LaneProblem> {
-        let Access { space, kind, base, offset, ref values } = *access;
-        let size = kind.bytes() * values.len();
+        let Access { touch, space, kind, base, offset, ref values } = *access;
         let (name, address_mask) =
             if space == Space::Shared { ("shared", u32::MAX.into()) } else { ("global", u64::MAX) };
         let addresses = self.registers[base].map(|base| base.wrapping_add(offset) & address_mask);
+        let places = (0..).step_by(8 * kind.bytes());
         for lane in lanes_of(mask) {
             let (address, blame) = (addresses[lane], |problem| LaneProblem(lane, problem));
-            if address & (size as u64 - 1) != 0 {
-                return Err(blame(Problem::Misaligned { space: name, address, size }));
+            if !address.is_multiple_of(SIZE as u64) {
+                return Err(blame(Problem::Misaligned { space: name, address, size: SIZE }));
             }
             let stamp = block.shared.stamp(self.first_thread + lane, self.barriers);
-            let bytes = &mut [0; 16][..size];
+            let mut bytes = [0; 16];
             match space {
-                _ if !reads => {}
-                Space::Global => block.global.read(address, bytes).map_err(blame)?,
-                Space::Shared => block.shared.read(stamp, address, bytes).map_err(blame)?,
+                _ if touch == Touch::Write => {}
+                Space::Global => block.global.read(address, &mut bytes[..SIZE]).map_err(blame)?,
+                Space::Shared => block.shared.read(stamp, address, &mut bytes[..SIZE]).map_err(blame)?,
             }
-            for (&register, part) in values.iter().zip(bytes.chunks_exact_mut(kind.bytes())) {
+            // What a plain store adds to is zero.
+            let mut whole = u128::from_le_bytes(bytes);
+            for (&register, place) in values.iter().zip(places.clone()) {
                 let register = &mut self.registers[register][lane];
-                if writes {
-                    // What a plain store adds to is zero.
-                    let value = register.wrapping_add(from_bytes(kind, part));
-                    part.copy_from_slice(&value.to_le_bytes()[..kind.bytes()]);
-                } else {
-                    *register = from_bytes(kind, part);
+                match touch {
+                    Touch::Read => *register = kind.extend((whole >> place) as u64),
+                    _ => whole += u128::from(kind.truncate(*register)) << (place as u32),
                 }
             }
+            let bytes = &whole.to_le_bytes()[..SIZE];
             match space {
-                _ if !writes => {}
+                _ if touch == Touch::Read => {}
                 Space::Global => block.global.write(address, bytes).map_err(blame)?,
                 Space::Shared => block.shared.write(stamp, address, bytes).map_err(blame)?,
             }
+            if space == Space::Global {
+                let race = |run| blame(Problem::BlockRace { address, other_block: (block.index_of)(run) });
+                block.owners.touch(block.run, touch, address, SIZE).map_err(race)?;
+            }
         }
-        block.traffic.record(space, writes, &addresses, mask, size);
+        block.traffic.record(space, touch != Touch::Read, &addresses, mask, SIZE);
         Ok(())
     }
 

@@ -39,7 +39,7 @@ fn out_of_bounds() {
     );
     assert_fault("ld.global.u8 %r1, [%rd0+-1];", 0, 1, "out of bounds");
     assert_fault("st.shared.u32 [%r0+3844], 1;", 63, 1, "shared address 0x1000 is out of bounds");
-    assert_fault("ld.param.u32 %r1, [buffer+6];", 0, 1, "parameter address 0x6 is out of bounds");
+    assert_fault("ld.param.u32 %r1, [buffers+14];", 0, 1, "parameter address 0xe is out of bounds");
 }
 
 #[test]
@@ -124,6 +124,41 @@ fn races() {
 }
 
 #[test]
+fn races_between_blocks() {
+    let (read, write, add) =
+        ("ld.global.u32 %r1, [%first];", "st.global.u8 [%first+3], 1;", "red.global.add.u32 [%first], 1;");
+    let in_turn = |earlier: &str, later: &str| {
+        format!(
+            "setp.ne.u32 %p0, %t, 0; @%p0 ret; setp.eq.u32 %p0, %ctaid.x, 0; @%p0 {earlier}\n@!%p0 {later}"
+        )
+    };
+    for earlier in [read, write, add] {
+        for later in [read, write, add] {
+            if earlier == later && later != write {
+                assert_clean(&in_turn(earlier, later));
+            } else {
+                assert_fault(&in_turn(earlier, later), 0, 2, "race with block [0, 0, 0] on global address");
+            }
+        }
+    }
+    assert_clean(&in_turn("st.global.u8 [%first+4], 1;", read));
+}
+
+#[test]
+fn a_launch_keeps_to_its_shared_memory_and_to_the_kernels_limit() {
+    let text = ".version 7.0 .target sm_75 .extern .shared .align 16 .b8 pool[];\n\
+        .entry k() .maxntid 8, 2, 1 { st.shared.u32 [pool+60], 1; }";
+    let module = Module::parse(text).unwrap();
+    let run = |threads, shared_bytes| {
+        let launch = Launch { shared_bytes, ..Launch::new([1; 3], [threads, 1, 1], Vec::new()) };
+        launch.run(module.kernel("k").unwrap(), &mut Memory::default()).err()
+    };
+    assert_eq!(run(1, 64), None);
+    assert!(run(1, 63).unwrap().to_string().contains("shared address 0x3c is out of bounds"));
+    assert_eq!([run(1, 49_153), run(17, 64)], [Some(LaunchError::Invalid), Some(LaunchError::Invalid)]);
+}
+
+#[test]
 fn a_barrier_that_only_part_of_the_block_reaches() {
     assert_fault("setp.ge.u32 %p0, %t, 32; @%p0 ret;\nbar.sync 0;", 0, 2, "only part of the block");
     assert_fault("setp.ne.u32 %p0, %t, 40;\n@%p0 bar.sync 0;", 0, 2, "only part of the block");
@@ -155,8 +190,12 @@ fn an_endless_kernel() {
 #[test]
 fn launches_that_no_gpu_accepts() {
     let module = Module::parse(&module_text("")).unwrap();
-    let shapes =
-        [([0, 1, 1], [1; 3], 8), ([1, 65_536, 1], [1; 3], 8), ([1; 3], [33, 32, 1], 8), ([1; 3], [1; 3], 4)];
+    let shapes = [
+        ([0, 1, 1], [1; 3], 16),
+        ([1, 65_536, 1], [1; 3], 16),
+        ([1; 3], [33, 32, 1], 16),
+        ([1; 3], [1; 3], 8),
+    ];
     for (grid, block, parameter_bytes) in shapes {
         let launch = Launch::new(grid, block, vec![vec![0; parameter_bytes]]);
         assert_eq!(

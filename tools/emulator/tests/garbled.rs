@@ -40,7 +40,7 @@ fn error(text: &str) -> String {
 #[test]
 fn syntax_errors_name_the_line() {
     assert_eq!(error(""), "PTX line 1: a PTX module starts with `.version`");
-    assert_eq!(error(".version 7.0\n\nhello"), "PTX line 3: unexpected `hello`");
+    assert_eq!(error(".version 7.0 .target sm_75\n\nhello"), "PTX line 3: unexpected `hello`");
     assert_eq!(error(".version 7.0\n/* open"), "PTX line 2: `/*` is never closed");
     assert_eq!(error(".version 7.0\n\u{7f}ELF"), "PTX line 2: unexpected character '\\u{7f}'");
     assert_eq!(error(&module_text("bra nowhere;")), "PTX line 7: no label nowhere");
@@ -49,6 +49,24 @@ fn syntax_errors_name_the_line() {
         error(&module_text(".shared .b64 more[4294967295];")),
         "PTX line 7: more than 49152 bytes of shared memory"
     );
+}
+
+#[test]
+fn a_header_that_no_driver_accepts_is_refused() {
+    for (header, message) in [
+        (".version 7.9 .target sm_75", "unknown PTX version `7.9`"),
+        (".version banana .target sm_75", "unknown PTX version `banana`"),
+        (".version 7.0 .address_size 64", "`.target` must follow `.version`"),
+        (".version 7.0 .target sm_999", "unknown target `sm_999`"),
+        (".version 6.0 .target sm_75", "PTX version 6.0 has no target `sm_75`"),
+        (".version 7.0 .target sm_75, fast", "unknown target option `fast`"),
+        (".version 7.0 .target sm_75 .address_size 32", "`.address_size` must be 64"),
+        (".version 7.0 .target sm_75 .address_size 64 .address_size 32", "unexpected `.address_size`"),
+        (".version 7.0 .target sm_75 .entry k() {} .entry k() {}", "`k` is defined twice"),
+    ] {
+        assert_eq!(error(header), format!("PTX line 1: {message}"));
+    }
+    Module::parse(".version 8.8 .target sm_90a, debug .address_size 64").unwrap();
 }
 
 /// Parses and runs whatever is there, and says whether it ran to its end.
@@ -78,7 +96,7 @@ fn mutations_of_the_shipped_kernels() {
     for seed in 0..rounds {
         let mut random = fastrand::Rng::with_seed(seed);
         let kernel = random.choice(&kernels).unwrap();
-        let text = format!(".version 6.3\n.entry {kernel}");
+        let text = format!(".version 6.3\n.target sm_75\n.entry {kernel}");
         let mut pieces: Vec<_> =
             text.split_inclusive([' ', '\t', '\n', '.', ',', ';', '[', ']', '+']).collect();
         for _ in 0..random.usize(1..6) {
@@ -100,5 +118,8 @@ fn mutations_of_the_shipped_kernels() {
 
 #[test]
 fn a_huge_parameter_is_refused() {
-    assert_eq!(error(".version 7.0\n.entry k(.param .b64 p[4294967295]) {}"), "PTX line 2: bad parameter");
+    assert_eq!(
+        error(".version 7.0 .target sm_75\n.entry k(.param .b64 p[4294967295]) {}"),
+        "PTX line 2: bad parameter"
+    );
 }

@@ -2,6 +2,7 @@
 
 mod support;
 
+use bitrev_emulator::{Launch, Memory, Module};
 use support::run;
 
 /// What each of 32 threads has in `%r1` after `body`.
@@ -83,7 +84,7 @@ fn warp_operations() {
 
 #[test]
 fn atomic_addition() {
-    let (_, bytes) = run(64, "red.add.u64 [%buffer], 2;").unwrap();
+    let (_, bytes) = run(64, "red.add.u64 [%first], 2;").unwrap();
     assert_eq!(bytes[..8], 256_u64.to_le_bytes());
 }
 
@@ -96,6 +97,28 @@ fn sectors_are_counted_per_warp_instruction() {
         let (traffic, _) = run(32, &body).unwrap();
         assert_eq!((traffic.loads, traffic.stores, traffic.load_sectors), (2, 4, 2 * sectors), "{body}");
         assert_eq!(traffic.store_sectors, 4 * (sectors - offset / 4), "{body}");
+    }
+}
+
+#[test]
+fn instructions_are_counted_per_warp_and_bytes_per_thread() {
+    let cost = |body| run(64, body).unwrap().0;
+    // In each of four warps, three rounds of three instructions.
+    let looping =
+        cost("mov.u32 %r0, 3; again: sub.u32 %r0, %r0, 1; setp.ne.u32 %p0, %r0, 0; @%p0 bra again;");
+    assert_eq!(looping.instructions - cost("").instructions, 4 * (1 + 3 * 3));
+    assert_eq!(cost("setp.lt.u32 %p0, %laneid, 5; @%p0 ld.u64 %rd0, [%buffer];").bytes_per_access(), 40.0);
+}
+
+#[test]
+fn coverage_names_the_lines_that_no_thread_executed() {
+    let text = ".version 7.0 .target sm_75 .entry k() { .reg .pred %p;\n\
+        setp.eq.u32 %p, %tid.x, 1;\n@%p bra second;\nret;\nsecond: ret;\ntrap;\nexit; }";
+    let module = Module::parse(text).unwrap();
+    let kernel = module.kernel("k").unwrap();
+    for (threads, branched) in [(1, false), (2, true)] {
+        Launch::new([1; 3], [threads, 1, 1], Vec::new()).run(kernel, &mut Memory::default()).unwrap();
+        assert!(kernel.coverage().eq([(2, true), (3, branched), (4, true), (5, branched)]));
     }
 }
 

@@ -9,25 +9,27 @@ pub const FIRST_LINE: usize = 7;
 /// The buffer's size. Its first half starts as zeros, and its second is unwritten.
 pub const BUFFER_BYTES: u64 = 8192;
 
-/// In the body, `%t` is the thread, `%buffer` a global address, and `tile` 4 KiB of shared memory.
+/// In the body, `%t` is the thread, `%buffer` the block's own global buffer, `%first` that of the first block,
+/// and `tile` 4 KiB of shared memory.
 pub fn module_text(body: &str) -> String {
     format!(
-        ".version 7.0\n.target sm_75\n.visible .entry sample(.param .u64 buffer) {{\n\
-         .reg .pred %p<4>; .reg .b32 %t, %r<8>; .reg .b64 %buffer, %rd<8>;\n\
+        ".version 7.0\n.target sm_75\n.visible .entry sample(.param .align 8 .b8 buffers[16]) {{\n\
+         .reg .pred %p<4>; .reg .b32 %t, %r<8>; .reg .b64 %buffer, %first, %rd<8>;\n\
          .shared .align 16 .b8 tile[4096];\n\
-         ld.param.u64 %buffer, [buffer]; mov.u32 %t, %tid.x;\n{body}\n}}"
+         ld.param.v2.u64 {{%first, %buffer}}, [buffers]; setp.eq.u32 %p3, %ctaid.x, 0; @%p3 mov.u64 %buffer, %first; \
+         mov.u32 %t, %tid.x;\n{body}\n}}"
     )
 }
 
-/// The traffic and the first half of the buffer, after two blocks have run.
+/// The traffic and the first half of the first buffer, after two blocks have run.
 pub fn run(threads: u32, body: &str) -> Result<(Traffic, Vec<u8>), Fault> {
     let module = Module::parse(&module_text(body)).unwrap();
     let (mut memory, mut bytes) = (Memory::default(), vec![0; BUFFER_BYTES as usize / 2]);
-    let buffer = memory.allocate(BUFFER_BYTES).unwrap();
-    memory.write(buffer, &bytes).unwrap();
-    let launch = Launch::new([2, 1, 1], [threads, 1, 1], vec![buffer.to_le_bytes().to_vec()]);
+    let buffers = [(); 2].map(|()| memory.allocate(BUFFER_BYTES).unwrap());
+    buffers.iter().for_each(|&buffer| memory.write(buffer, &bytes).unwrap());
+    let launch = Launch::new([2, 1, 1], [threads, 1, 1], vec![buffers.map(u64::to_le_bytes).concat()]);
     match (Launch { step_limit: 10_000, ..launch }).run(module.kernel("sample").unwrap(), &mut memory) {
-        Ok(traffic) => Ok((traffic, memory.read(buffer, &mut bytes).map(|()| bytes).unwrap())),
+        Ok(traffic) => Ok((traffic, memory.read(buffers[0], &mut bytes).map(|()| bytes).unwrap())),
         Err(LaunchError::Fault(fault)) => Err(*fault),
         Err(LaunchError::Invalid) => panic!("the launch is valid"),
     }
