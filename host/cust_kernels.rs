@@ -1,6 +1,7 @@
 //! The launcher on cust's types, which it turns into those of [`raw`].
 
 use bitrev::Word;
+use cust::error::CudaError;
 use cust::memory::{DeviceCopy, DeviceSlice};
 use cust::stream::Stream;
 
@@ -37,7 +38,8 @@ impl Position for u64 {}
 ///
 /// The methods are `unsafe` as cust's asynchronous calls are. Until the work has finished, the buffers must
 /// stay allocated, and nothing outside the stream's order may write them or read those that the work writes.
-/// The context must outlive this value; cust's buffers do not keep it alive.
+/// The context must be alive and current during each call; cust's buffers do not keep it alive. This value may
+/// be dropped at any time: after its context, or while another is current.
 ///
 /// # Example
 ///
@@ -58,6 +60,13 @@ impl Position for u64 {}
 /// ```
 #[derive(Debug)]
 pub struct Kernels(pub(crate) raw::Kernels);
+
+impl From<CudaError> for Error {
+    /// An [`Error::Driver`] whose `call` is `"cust"`, which does not say what it called.
+    fn from(error: CudaError) -> Self {
+        Self::Driver { call: "cust", code: error as u32, log: format!("{error:?}") }
+    }
+}
 
 fn slice<T: DeviceCopy>(slice: &DeviceSlice<T>) -> raw::Slice<T> {
     raw::Slice::new(slice.as_device_ptr().as_raw(), slice.len())

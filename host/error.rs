@@ -74,7 +74,7 @@ pub enum Error {
         call: &'static str,
         /// Its raw `CUresult`.
         code: u32,
-        /// What the PTX compiler said, if anything.
+        /// What else is known, such as the PTX compiler's words.
         log: String,
     },
 }
@@ -89,12 +89,15 @@ fn cause(code: u32) -> &'static str {
     match code {
         1 => "an argument is invalid",
         2 => "the device is out of memory",
-        3 | 201 => "no CUDA context is current on this thread; create one first, as `cust::quick_init` does",
+        3 | 201 => {
+            "no CUDA context is current on this thread; make one first, as `cust::quick_init` and cudarc's `CudaContext::new` do"
+        }
         4 | 709 => "the CUDA context has been destroyed",
         34 => "libcuda is the toolkit's stub library, not a driver; take `stubs` off the library path",
         46 => "the device is busy or unavailable; another process may hold it in exclusive mode",
         100 => "there is no CUDA device",
-        209 | 218 => "the driver cannot compile the PTX for this GPU; the kernels need sm_75 or later",
+        209 => "the module has no code for this GPU; the kernels need sm_75 or later",
+        200 | 218 => "the driver cannot compile the PTX",
         221 => "the driver's PTX compiler library is missing",
         222 => "the driver is too old for this PTX; update the NVIDIA driver",
         400 => "the stream or module belongs to another context, or has been destroyed",

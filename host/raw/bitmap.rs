@@ -84,13 +84,16 @@ impl Kernels {
     /// The elements of scratch space that [`positions_into`](Self::positions_into) needs for a view of `len`
     /// bits.
     ///
-    /// It grows with `len`, up to about 257 KiB, so one buffer can serve all shorter views.
+    /// It grows with `len`, from 0 up to about 257 KiB, so one buffer can serve all shorter views.
     ///
     /// ```
     /// assert!(bitrev_cuda::raw::Kernels::positions_scratch_len(1 << 20) < 1000);
     /// ```
     #[must_use]
     pub fn positions_scratch_len(len: usize) -> usize {
+        if len == 0 {
+            return 0;
+        }
         // A view that starts inside a vector may take one more round.
         let segments = ((len as u64).div_ceil(ROUND_BITS) + 1).min(MAX_POSITION_SEGMENTS);
         (segments + segments.div_ceil(1 << GROUP_BITS)) as usize

@@ -2,7 +2,7 @@
 
 #![expect(non_snake_case, reason = "the names are the driver's")]
 
-use std::ffi::{c_char, c_uint, c_void};
+use std::ffi::{c_char, c_int, c_uint, c_void};
 
 use crate::error::{Error, driver_error};
 
@@ -59,6 +59,13 @@ macro_rules! functions {
 }
 
 functions! {
+    cuCtxGetDevice(device: *mut c_int);
+    cuCtxPushCurrent_v2(context: Handle);
+    cuCtxPopCurrent_v2(context: *mut Handle);
+    cuDeviceGetAttribute(value: *mut c_int, attribute: c_uint, device: c_int);
+    cuMemAlloc_v2(address: *mut u64, len: usize);
+    cuMemFree_v2(address: u64);
+    cuPointerGetAttributes(count: c_uint, attributes: *mut c_uint, values: *mut *mut c_void, address: u64);
     cuModuleLoadDataEx(module: *mut Handle, image: *const c_void, count: c_uint, options: *mut c_uint,
         values: *mut *mut c_void);
     cuModuleUnload(module: Handle);

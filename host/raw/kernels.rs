@@ -14,6 +14,8 @@ pub const PTX: &str = include_str!(env!("BITREV_PTX"));
 ///
 /// Besides the errors that each names, all refuse a slice that is misaligned or whose size overflows.
 ///
+/// It may be dropped at any time: after its context, or while another is current.
+///
 /// # Safety
 ///
 /// For every method: the context in which this value was loaded is alive and current, the stream belongs to it,

@@ -5,6 +5,7 @@
 //! driver, and says so if there is none.
 
 mod bitmap;
+mod context;
 mod driver;
 mod each;
 mod handles;

@@ -7,6 +7,7 @@ use std::{array, ptr};
 use bitrev_abi::{Arguments, Geometry, Kernel};
 
 use super::Stream;
+use super::context::{self, Witness};
 use super::driver::{Driver, Handle};
 use super::span::Span;
 use crate::Error;
@@ -14,6 +15,7 @@ use crate::Error;
 const JIT_ERROR_LOG_BUFFER: c_uint = 5;
 const JIT_ERROR_LOG_BUFFER_SIZE: c_uint = 6;
 const NOT_FOUND: u32 = 500;
+const OLDEST_ARCHITECTURE: u32 = 75;
 const MAX_PARAMETERS: usize = 3;
 
 /// A module in the context that was current when it was loaded.
@@ -21,6 +23,7 @@ const MAX_PARAMETERS: usize = 3;
 pub struct Module {
     driver: &'static Driver,
     handle: Handle,
+    witness: Witness,
     functions: BTreeMap<&'static str, Handle>,
 }
 
@@ -38,11 +41,31 @@ impl Module {
         let mut values = [said.as_mut_ptr().cast(), ptr::without_provenance_mut(said.len())];
         let (image, options, values) = (image.as_ptr().cast(), options.as_mut_ptr(), values.as_mut_ptr());
         // SAFETY: the image is terminated, and the options describe the log.
-        let mut loaded = unsafe { driver.cuModuleLoadDataEx(&mut handle, image, 2, options, values) };
-        if let Err(Error::Driver { log, .. }) = &mut loaded {
-            *log = CStr::from_bytes_until_nul(&said).unwrap_or_default().to_string_lossy().trim().to_owned();
+        match unsafe { driver.cuModuleLoadDataEx(&mut handle, image, 2, options, values) } {
+            Err(Error::Driver { call, code, .. }) => {
+                let said = CStr::from_bytes_until_nul(&said).unwrap_or_default().to_string_lossy();
+                // The driver gives one code for a GPU that is too old and for text that is not PTX.
+                let too_old = context::architecture(driver)
+                    .ok()
+                    .filter(|&found| found < OLDEST_ARCHITECTURE)
+                    .map(|found| {
+                        format!(
+                            "this GPU is sm_{found}, and the kernels need sm_{OLDEST_ARCHITECTURE} or later\n"
+                        )
+                    });
+                Err(Error::Driver {
+                    call,
+                    code,
+                    log: (too_old.unwrap_or_default() + &said).trim().to_owned(),
+                })
+            }
+            loaded => {
+                // SAFETY: the module's context is still current.
+                let unload = |_: &Error| _ = unsafe { driver.cuModuleUnload(handle) };
+                let witness = loaded.and_then(|()| Witness::of_current(driver).inspect_err(unload))?;
+                Ok(Self { driver, handle, witness, functions: BTreeMap::new() })
+            }
         }
-        loaded.map(|()| Self { driver, handle, functions: BTreeMap::new() })
     }
 
     /// Makes a kernel ready to launch. This is not left to the launch, because under lazy loading it may
@@ -99,7 +122,7 @@ fn missing(name: &str) -> Error {
 
 impl Drop for Module {
     fn drop(&mut self) {
-        // SAFETY: the module is not used again.
-        let _ = unsafe { self.driver.cuModuleUnload(self.handle) };
+        // SAFETY: the module is not used again, and its context is alive and current.
+        self.witness.leave(self.driver, || _ = unsafe { self.driver.cuModuleUnload(self.handle) });
     }
 }

@@ -8,6 +8,6 @@ mod select;
 mod status;
 mod symbols;
 
-pub use emulated::{fault, sample_blocks, take_traffic, with_memory};
+pub use emulated::state::{fault, map_modules, sample_blocks, take_traffic, with_memory};
 pub use select::{Backend, SelectError, backend, insist_on_emulator};
 pub use symbols::{Failure, SYMBOLS, take_failure};

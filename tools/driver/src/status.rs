@@ -13,6 +13,7 @@ pub const INVALID_PTX: Status = 218;
 pub const INVALID_HANDLE: Status = 400;
 pub const NOT_FOUND: Status = 500;
 pub const ILLEGAL_ADDRESS: Status = 700;
+pub const CONTEXT_IS_DESTROYED: Status = 709;
 pub const ILLEGAL_INSTRUCTION: Status = 715;
 pub const MISALIGNED_ADDRESS: Status = 716;
 pub const LAUNCH_FAILED: Status = 719;

@@ -7,7 +7,7 @@ use std::ffi::{c_char, c_int, c_uint, c_void};
 
 use libloading::Library;
 
-use crate::emulated::api;
+use crate::emulated::{api, context};
 use crate::select::{SelectError, selection};
 use crate::status::{NO_DEVICE, NOT_INITIALIZED, SUCCESS, Status};
 
@@ -90,12 +90,22 @@ symbols! {
     cuDeviceGet(device: *mut c_int, ordinal: c_int) => api::put(device, api::device(ordinal));
     cuDeviceGetName(name: *mut c_char, capacity: c_int, device: c_int)
         => api::device_name(name, capacity, device);
+    cuDeviceGetAttribute(value: *mut c_int, attribute: c_uint, device: c_int)
+        => api::put(value, api::device_attribute(attribute, device));
 
     cuDevicePrimaryCtxRetain(context: *mut Handle, device: c_int)
-        => api::put(context, api::primary_context(device));
-    cuDevicePrimaryCtxRelease_v2(device: c_int) => api::device(device);
+        => api::put(context, api::device(device).and_then(|_| context::retain_primary()));
+    cuDevicePrimaryCtxRelease_v2(device: c_int) => api::device(device).and_then(|_| context::release_primary());
     cuDevicePrimaryCtxSetFlags_v2(device: c_int, flags: c_uint) => api::device(device);
-    cuCtxSetCurrent(context: Handle) => api::set_context(context);
+    cuCtxCreate_v2(context: *mut Handle, flags: c_uint, device: c_int)
+        => api::put(context, api::device(device).and_then(|_| context::create()));
+    cuCtxDestroy_v2(context: Handle) => context::destroy(context);
+    cuCtxGetCurrent(context: *mut Handle) => api::put(context, context::handle(context::current()));
+    cuCtxSetCurrent(context: Handle) => context::set_current(context);
+    cuCtxPushCurrent_v2(context: Handle) => context::push(context);
+    cuCtxPopCurrent_v2(context: *mut Handle) => api::put(context, context::pop());
+    cuCtxGetDevice(device: *mut c_int) => api::put(device, context::in_context().map(|_| 0));
+    cuCtxSynchronize() => context::in_context();
 
     cuModuleLoadDataEx(module: *mut Handle, image: *const c_void, count: c_uint, options: *mut c_uint,
         values: *mut *mut c_void) => api::put(module, api::load_module(image, count, options, values));
@@ -105,24 +115,30 @@ symbols! {
     cuLaunchKernel(function: Handle, grid_x: c_uint, grid_y: c_uint, grid_z: c_uint, block_x: c_uint,
         block_y: c_uint, block_z: c_uint, shared_bytes: c_uint, stream: Handle, parameters: *mut *mut c_void,
         extra: *mut *mut c_void)
-        => api::launch(function, [grid_x, grid_y, grid_z], [block_x, block_y, block_z], parameters);
+        => api::launch(function, [grid_x, grid_y, grid_z], [block_x, block_y, block_z], shared_bytes, parameters);
 
+    cuStreamCreate(stream: *mut Handle, flags: c_uint) => api::put(stream, api::marker());
     cuStreamCreateWithPriority(stream: *mut Handle, flags: c_uint, priority: c_int)
-        => api::put(stream, api::stream());
-    cuStreamSynchronize(stream: Handle) => api::in_context();
-    cuStreamDestroy_v2(stream: Handle) => api::in_context();
+        => api::put(stream, api::marker());
+    cuStreamWaitEvent(stream: Handle, event: Handle, flags: c_uint) => context::in_context();
+    cuStreamSynchronize(stream: Handle) => context::in_context();
+    cuStreamDestroy_v2(stream: Handle) => context::in_context();
 
     cuMemAlloc_v2(address: *mut u64, len: usize) => api::put(address, api::allocate(len));
     cuMemFree_v2(address: u64) => api::free(address);
+    cuPointerGetAttributes(count: c_uint, attributes: *mut c_uint, values: *mut *mut c_void, address: u64)
+        => api::pointer_attributes(count, attributes, values, address);
     cuMemcpyHtoD_v2(to: u64, from: *const c_void, len: usize) => api::upload(to, from, len);
     cuMemcpyDtoH_v2(to: *mut c_void, from: u64, len: usize) => api::download(to, from, len);
+    cuMemcpyHtoDAsync_v2(to: u64, from: *const c_void, len: usize, stream: Handle) => api::upload(to, from, len);
+    cuMemcpyDtoHAsync_v2(to: *mut c_void, from: u64, len: usize, stream: Handle) => api::download(to, from, len);
     cuMemcpyDtoDAsync_v2(to: u64, from: u64, len: usize, stream: Handle) => api::copy(to, from, len);
     cuMemsetD8_v2(to: u64, value: u8, len: usize) => api::fill(to, value, len);
     cuMemsetD8Async(to: u64, value: u8, len: usize, stream: Handle) => api::fill(to, value, len);
 
-    cuEventCreate(event: *mut Handle, flags: c_uint) => api::no_clock();
-    cuEventRecord(event: Handle, stream: Handle) => api::no_clock();
-    cuEventSynchronize(event: Handle) => api::no_clock();
+    cuEventCreate(event: *mut Handle, flags: c_uint) => api::put(event, api::marker());
+    cuEventRecord(event: Handle, stream: Handle) => context::in_context();
+    cuEventSynchronize(event: Handle) => context::in_context();
     cuEventElapsedTime(milliseconds: *mut f32, start: Handle, end: Handle) => api::no_clock();
-    cuEventDestroy_v2(event: Handle) => api::no_clock();
+    cuEventDestroy_v2(event: Handle) => context::in_context();
 }

@@ -30,7 +30,7 @@ macro_rules! symbols {
             let status = code.map_or(0, |code| code.parse().unwrap());
             if env::var_os("FAKE_ECHO").is_some() {
                 // The arguments are not real pointers then.
-                println!("got {} {:?}", stringify!($name), [$(u64::from($parameter)),*]);
+                println!("got {} {:?}", stringify!($name), &[$(u64::from($parameter)),*] as &[u64]);
                 return if stringify!($name) == "cuInit" { 0 } else { 1 };
             }
             $(if status == 0 { unsafe { $effect } })?
@@ -44,23 +44,38 @@ symbols! {
     cuGetErrorString(status: u32, text: u64) { put(text, c"fake error".as_ptr()) }
     cuDeviceGet(device: u64, ordinal: u32) { put(device, ordinal) }
     cuDeviceGetName(name: u64, capacity: u32, device: u32) { put(name, *b"fake\0") }
+    cuDeviceGetAttribute(value: u64, attribute: u32, device: u32) {
+        put(value, if attribute == 75 && env::var_os("FAKE_OLD_GPU").is_some() { 6 } else { 8_u32 })
+    }
     cuDevicePrimaryCtxRetain(context: u64, device: u32) { put(context, 1_u64) }
     cuDevicePrimaryCtxRelease_v2(device: u32)
     cuDevicePrimaryCtxSetFlags_v2(device: u32, flags: u32)
+    cuCtxCreate_v2(context: u64, flags: u32, device: u32)
+    cuCtxDestroy_v2(context: u64)
+    cuCtxGetCurrent(context: u64)
     cuCtxSetCurrent(context: u64)
+    cuCtxPushCurrent_v2(context: u64)
+    cuCtxPopCurrent_v2(context: u64)
+    cuCtxGetDevice(device: u64)
+    cuCtxSynchronize()
     cuModuleLoadDataEx(module: u64, image: u64, count: u32, options: u64, values: u64) { put(module, 1_u64) }
     cuModuleUnload(module: u64)
     cuModuleGetFunction(function: u64, module: u64, name: u64) { put(function, 1_u64) }
     #[cfg(not(incomplete))]
     cuLaunchKernel(function: u64, a: u32, b: u32, c: u32, d: u32, e: u32, f: u32, shared: u32, stream: u64,
         parameters: u64, extra: u64)
+    cuStreamCreate(stream: u64, flags: u32)
     cuStreamCreateWithPriority(stream: u64, flags: u32, priority: u32) { put(stream, 1_u64) }
+    cuStreamWaitEvent(stream: u64, event: u64, flags: u32)
     cuStreamSynchronize(stream: u64)
     cuStreamDestroy_v2(stream: u64)
     cuMemAlloc_v2(address: u64, len: u64) { put(address, calloc(1, len as usize)) }
     cuMemFree_v2(address: u64) { free(address) }
+    cuPointerGetAttributes(count: u32, attributes: u64, values: u64, address: u64)
     cuMemcpyHtoD_v2(to: u64, from: u64, len: u64) { copy(to, from, len) }
     cuMemcpyDtoH_v2(to: u64, from: u64, len: u64) { copy(to, from, len) }
+    cuMemcpyHtoDAsync_v2(to: u64, from: u64, len: u64, stream: u64)
+    cuMemcpyDtoHAsync_v2(to: u64, from: u64, len: u64, stream: u64)
     cuMemcpyDtoDAsync_v2(to: u64, from: u64, len: u64, stream: u64)
     cuMemsetD8_v2(to: u64, value: u8, len: u64)
     cuMemsetD8Async(to: u64, value: u8, len: u64, stream: u64)

@@ -43,10 +43,11 @@ fn argument<T: Copy>(position: usize, sent: &mut Vec<u64>) -> T {
 
 /// Calls through cust's own declarations, which come from NVIDIA's header. Each `_` is one `argument`.
 macro_rules! call_all {
-    ($($name:ident($($slot:tt)+))+) => {$({
-        let mut sent = Vec::new();
+    ($($name:ident($($slot:tt)*))+) => {$({
+        #[allow(unused_mut, reason = "one function has no parameter")]
+        let mut sent = Vec::<u64>::new();
         // SAFETY: in echo mode the library only prints its arguments.
-        let status = unsafe { sys::$name($(call_all!(@ $slot sent)),+) };
+        let status = unsafe { sys::$name($(call_all!(@ $slot sent)),*) };
         println!("sent {} {sent:?}", stringify!($name));
         assert_eq!(status as u32, u32::from(stringify!($name) != "cuInit"));
     })+};
@@ -60,16 +61,23 @@ macro_rules! call_all {
 #[test]
 fn every_symbol_forwards_its_arguments_and_status() {
     const STATUS: sys::CUresult = sys::CUresult::CUDA_ERROR_NOT_READY;
+    const ATTRIBUTE: sys::CUdevice_attribute = sys::CUdevice_attribute::CU_DEVICE_ATTRIBUTE_WARP_SIZE;
     if env::var_os("FAKE_ECHO").is_some() {
         assert_eq!(bitrev_driver::backend(), Ok(bitrev_driver::Backend::Cuda));
         println!("\nready");
         call_all! {
             cuInit(_) cuGetErrorString(STATUS _) cuDeviceGet(_ _) cuDeviceGetName(_ _ _)
+            cuDeviceGetAttribute(_ ATTRIBUTE _)
             cuDevicePrimaryCtxRetain(_ _) cuDevicePrimaryCtxRelease_v2(_) cuDevicePrimaryCtxSetFlags_v2(_ _)
-            cuCtxSetCurrent(_) cuModuleLoadDataEx(_ _ _ _ _) cuModuleUnload(_) cuModuleGetFunction(_ _ _)
+            cuCtxCreate_v2(_ _ _) cuCtxDestroy_v2(_) cuCtxGetCurrent(_) cuCtxSetCurrent(_)
+            cuCtxPushCurrent_v2(_) cuCtxPopCurrent_v2(_) cuCtxGetDevice(_) cuCtxSynchronize()
+            cuModuleLoadDataEx(_ _ _ _ _) cuModuleUnload(_) cuModuleGetFunction(_ _ _)
             cuLaunchKernel(_ _ _ _ _ _ _ _ _ _ _)
-            cuStreamCreateWithPriority(_ _ _) cuStreamSynchronize(_) cuStreamDestroy_v2(_)
-            cuMemAlloc_v2(_ _) cuMemFree_v2(_) cuMemcpyHtoD_v2(_ _ _) cuMemcpyDtoH_v2(_ _ _)
+            cuStreamCreate(_ _) cuStreamCreateWithPriority(_ _ _) cuStreamWaitEvent(_ _ _)
+            cuStreamSynchronize(_) cuStreamDestroy_v2(_)
+            cuMemAlloc_v2(_ _) cuMemFree_v2(_) cuPointerGetAttributes(_ _ _ _)
+            cuMemcpyHtoD_v2(_ _ _) cuMemcpyDtoH_v2(_ _ _)
+            cuMemcpyHtoDAsync_v2(_ _ _ _) cuMemcpyDtoHAsync_v2(_ _ _ _)
             cuMemcpyDtoDAsync_v2(_ _ _ _) cuMemsetD8_v2(_ _ _) cuMemsetD8Async(_ _ _ _)
             cuEventCreate(_ _) cuEventRecord(_ _) cuEventSynchronize(_) cuEventElapsedTime(_ _ _)
             cuEventDestroy_v2(_)

@@ -1,52 +1,27 @@
 //! The driver calls on the emulator. Pointers are valid as the driver's documentation requires.
 
-use std::cell::Cell;
 use std::ffi::{CStr, c_char, c_int, c_uint, c_void};
 use std::io::{self, Write};
-use std::sync::MutexGuard;
-use std::{ptr, slice};
+use std::slice;
 
 use bitrev_emulator::{Launch, LaunchError, Module, Problem};
 
-use super::{Device, SAMPLED_BLOCKS, TRAFFIC};
+use super::context::{self, handle, in_context};
+use super::state::{self, Loaded, Result, SAMPLED_BLOCKS, TRAFFIC, require};
 use crate::status::{self, Status};
 use crate::symbols::Handle;
 
-type Result<T = ()> = std::result::Result<T, Status>;
-
 const JIT_ERROR_LOG_BUFFER: c_uint = 5;
 const JIT_ERROR_LOG_BUFFER_SIZE: c_uint = 6;
-
-thread_local! {
-    static HAS_CONTEXT: Cell<bool> = const { Cell::new(false) };
-}
+const POINTER_CONTEXT: c_uint = 1;
+const POINTER_BUFFER_ID: c_uint = 7;
+/// Multiprocessors, the compute capability, and no memory pools.
+const DEVICE_ATTRIBUTES: [(c_uint, c_int); 4] = [(16, 1), (75, 7), (76, 5), (115, 0)];
 
 /// Writes a call's result to its output parameter.
 pub unsafe fn put<T>(output: *mut T, result: Result<T>) -> Result {
     // SAFETY: the caller's promise.
     result.map(|value| unsafe { output.write(value) })
-}
-
-fn require(condition: bool, otherwise: Status) -> Result {
-    if condition { Ok(()) } else { Err(otherwise) }
-}
-
-/// The device, if this thread has a context that no fault has spoiled.
-pub fn in_context() -> Result<MutexGuard<'static, Device>> {
-    require(HAS_CONTEXT.get(), status::INVALID_CONTEXT)?;
-    let device = super::device();
-    match device.fault.as_ref().map(|fault| &fault.problem) {
-        None => Ok(device),
-        Some(Problem::OutOfBounds { .. }) => Err(status::ILLEGAL_ADDRESS),
-        Some(Problem::Misaligned { .. }) => Err(status::MISALIGNED_ADDRESS),
-        Some(Problem::UnknownInstruction(_)) => Err(status::ILLEGAL_INSTRUCTION),
-        Some(_) => Err(status::LAUNCH_FAILED),
-    }
-}
-
-fn new_handle(device: &mut Device) -> Handle {
-    device.handles_given += 1;
-    ptr::without_provenance_mut(device.handles_given)
 }
 
 /// A status cannot carry the details, so they go to standard error, past the test harness's capture.
@@ -84,20 +59,17 @@ pub unsafe fn device_name(name: *mut c_char, capacity: c_int, ordinal: c_int) ->
     unsafe { write_text("emulator", name, capacity.try_into().unwrap_or(0)) }
 }
 
-pub fn primary_context(ordinal: c_int) -> Result<Handle> {
-    device(ordinal).map(|_| ptr::dangling_mut())
+pub fn device_attribute(attribute: c_uint, ordinal: c_int) -> Result<c_int> {
+    device(ordinal)?;
+    Ok(DEVICE_ATTRIBUTES.iter().find(|known| known.0 == attribute).ok_or(status::NOT_SUPPORTED)?.1)
 }
 
-pub fn set_context(context: Handle) -> Result {
-    HAS_CONTEXT.set(!context.is_null());
-    Ok(())
+/// A stream or an event. All work runs at once, so they order nothing.
+pub fn marker() -> Result<Handle> {
+    handle(in_context()?.new_handle())
 }
 
-pub fn stream() -> Result<Handle> {
-    Ok(new_handle(&mut *in_context()?))
-}
-
-/// Events exist to measure time, and the emulator's time means nothing.
+/// The emulator's time means nothing.
 pub fn no_clock() -> Result {
     Err(status::NOT_SUPPORTED)
 }
@@ -115,9 +87,9 @@ pub unsafe fn load_module(
             |wanted| (0..count as usize).find(|&at| *options.add(at) == wanted).map(|at| *values.add(at));
         match Module::parse(&CStr::from_ptr(image.cast()).to_string_lossy()) {
             Ok(module) => {
-                let handle = new_handle(&mut device);
-                device.modules.insert(handle.addr(), module);
-                Ok(handle)
+                let key = device.new_handle();
+                device.modules.insert(key, Loaded { context: context::current(), module });
+                handle(key)
             }
             Err(error) => {
                 match option(JIT_ERROR_LOG_BUFFER).zip(option(JIT_ERROR_LOG_BUFFER_SIZE)) {
@@ -131,22 +103,23 @@ pub unsafe fn load_module(
 }
 
 pub fn unload_module(module: Handle) -> Result {
-    let mut device = super::device();
-    device.modules.remove(&module.addr()).ok_or(status::INVALID_HANDLE)?;
-    // A kernel that only this table still holds belonged to that module.
-    device.functions.retain(|_, kernel| std::sync::Arc::strong_count(kernel) > 1);
+    let mut device = in_context()?;
+    let owner = device.modules.get(&module.addr()).map(|loaded| loaded.context);
+    require(owner == Some(context::current()), status::INVALID_HANDLE)?;
+    device.modules.remove(&module.addr());
+    device.functions.retain(|_, function| function.0 != module.addr());
     Ok(())
 }
 
 pub unsafe fn function(module: Handle, name: *const c_char) -> Result<Handle> {
     let mut device = in_context()?;
     // SAFETY: the name is a C string.
-    let name = unsafe { CStr::from_ptr(name) }.to_string_lossy();
-    let module = device.modules.get(&module.addr()).ok_or(status::INVALID_HANDLE)?;
-    let kernel = module.kernel(&name).ok_or(status::NOT_FOUND)?.clone();
-    let handle = std::sync::Arc::as_ptr(&kernel).cast_mut().cast::<c_void>();
-    device.functions.insert(handle.addr(), kernel);
-    Ok(handle)
+    let name = unsafe { CStr::from_ptr(name) }.to_string_lossy().into_owned();
+    let loaded = device.modules.get(&module.addr()).ok_or(status::INVALID_HANDLE)?;
+    loaded.module.kernel(&name).ok_or(status::NOT_FOUND)?;
+    let key = device.new_handle();
+    device.functions.insert(key, (module.addr(), name));
+    handle(key)
 }
 
 /// As on a GPU, a fault is the status of the calls that follow, not of this one.
@@ -154,16 +127,23 @@ pub unsafe fn launch(
     function: Handle,
     grid: [u32; 3],
     block: [u32; 3],
+    shared_bytes: u32,
     parameters: *mut *mut c_void,
 ) -> Result {
     let device = &mut *in_context()?;
-    let kernel = device.functions.get(&function.addr()).ok_or(status::INVALID_HANDLE)?;
+    let kernel = device.functions.get(&function.addr()).and_then(|(module, name)| {
+        let loaded = device.modules.get(module).filter(|loaded| loaded.context == context::current())?;
+        loaded.module.kernel(name)
+    });
+    let kernel = kernel.ok_or(status::INVALID_HANDLE)?;
     let sizes = kernel.parameter_sizes().iter().enumerate();
     // SAFETY: the caller passes a pointer to each of the kernel's parameters.
     let values =
         sizes.map(|(index, &size)| unsafe { slice::from_raw_parts((*parameters.add(index)).cast(), size) });
     let launch = Launch::new(grid, block, values.map(<[u8]>::to_vec).collect());
-    match (Launch { sampled_blocks: SAMPLED_BLOCKS.get(), ..launch }).run(kernel, &mut device.memory) {
+    match (Launch { shared_bytes, sampled_blocks: SAMPLED_BLOCKS.get(), ..launch })
+        .run(kernel, &mut device.memory)
+    {
         Ok(mut traffic) => {
             traffic += TRAFFIC.get();
             TRAFFIC.set(traffic);
@@ -179,11 +159,37 @@ pub unsafe fn launch(
 
 pub fn allocate(len: usize) -> Result<u64> {
     require(len > 0, status::INVALID_VALUE)?;
-    in_context()?.memory.allocate(len as u64).ok_or(status::OUT_OF_MEMORY)
+    let mut device = in_context()?;
+    let address = device.memory.allocate(len as u64).ok_or(status::OUT_OF_MEMORY)?;
+    device.allocations.insert(address, context::current());
+    Ok(address)
 }
 
 pub fn free(address: u64) -> Result {
-    require(in_context()?.memory.free(address), status::INVALID_VALUE)
+    let mut device = in_context()?;
+    device.allocations.remove(&address);
+    require(device.memory.free(address), status::INVALID_VALUE)
+}
+
+/// Only the start of an allocation is known. As from the driver, any other address has attributes of zero.
+pub unsafe fn pointer_attributes(
+    count: c_uint,
+    attributes: *mut c_uint,
+    values: *mut *mut c_void,
+    address: u64,
+) -> Result {
+    // Addresses are never reused, so one serves as its buffer's identity.
+    let (context, id) =
+        state::device().allocations.get(&address).map_or((0, 0), |&owner| (owner as u64, address));
+    // SAFETY: the caller passes `count` attributes, and for each a place of eight bytes.
+    (0..count as usize).try_for_each(|at| unsafe {
+        let value = match *attributes.add(at) {
+            POINTER_CONTEXT => Ok(context),
+            POINTER_BUFFER_ID => Ok(id),
+            _ => Err(status::NOT_SUPPORTED),
+        };
+        put((*values.add(at)).cast(), value)
+    })
 }
 
 fn write(to: u64, bytes: &[u8]) -> Result {
