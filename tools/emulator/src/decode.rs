@@ -1,13 +1,12 @@
 //! Turns statements into instructions, resolving the names in them.
 
-use std::collections::HashMap;
-
-use crate::SyntaxError;
 use crate::instruction::{
-    Access, Action, Collective, Instruction, Operation, Preset, Register, Shuffle, Space, Touch, Type,
+    Access, Action, Collective, Instruction, Operation, Preset, Shuffle, Space, Touch, Type,
 };
+use crate::scope::Scope;
 use crate::tokens::integer;
 
+#[derive(Clone, Copy)]
 pub struct Statement<'a, 'b> {
     pub line: usize,
     /// Whether the predicate is negated, and its name.
@@ -16,87 +15,26 @@ pub struct Statement<'a, 'b> {
     pub operands: &'b [&'a str],
 }
 
-/// The names of one kernel. Inner braces do not hide outer names: a later declaration replaces an earlier
-/// one.
-#[derive(Default)]
-pub struct Scope<'a> {
-    registers: Vec<Preset>,
-    by_preset: HashMap<Preset, Register>,
-    by_name: HashMap<&'a str, Register>,
-    /// Declarations such as `%r<10>`.
-    families: HashMap<&'a str, u64>,
-    parameters: HashMap<&'a str, usize>,
-    labels: HashMap<&'a str, usize>,
-    target_lists: HashMap<&'a str, Vec<&'a str>>,
-    /// A branch holds an index into this until all labels are known.
-    jumps: Vec<&'a str>,
-}
-
 impl<'a> Scope<'a> {
-    pub fn declare_parameter(&mut self, name: &'a str, index: usize) {
-        self.parameters.insert(name, index);
-    }
-
-    pub fn declare_label(&mut self, name: &'a str, instruction: usize) {
-        self.labels.insert(name, instruction);
-    }
-
-    pub fn declare_targets(&mut self, name: &'a str, mut list: Vec<&'a str>) {
-        list.retain(|&token| token != ",");
-        self.target_lists.insert(name, list);
-    }
-
-    pub fn declare_preset(&mut self, name: &'a str, preset: Preset) {
-        let register = self.preset(preset);
-        self.by_name.insert(name, register);
-    }
-
-    pub fn declare_registers(&mut self, declaration: &[&'a str]) {
-        for item in declaration.split(|&token| token == ",") {
-            match *item {
-                [.., family, "<", count, ">"] => {
-                    _ = self.families.insert(family, integer(&[count]).unwrap_or(0))
-                }
-                [.., name] => _ = self.variable(name),
-                [] => {}
-            }
-        }
-    }
-
-    /// Resolves the branches, and gives the registers.
-    pub fn finish(self, code: &mut [Instruction]) -> Result<Vec<Preset>, SyntaxError> {
-        for Instruction { line, action, .. } in code {
-            if let Action::Branch { selector, targets } = action {
-                let name = self.jumps[targets[0]];
-                let list = selector.and_then(|_| self.target_lists.get(name));
-                let labels = list.map_or(std::slice::from_ref(&name), Vec::as_slice);
-                let resolved =
-                    labels.iter().map(|label| self.labels.get(label).copied()).collect::<Option<_>>();
-                *targets = resolved
-                    .ok_or_else(|| SyntaxError { line: *line, message: format!("no label {name}") })?;
-            }
-        }
-        Ok(self.registers)
-    }
-
-    pub fn decode(&mut self, statement: &Statement<'a, '_>) -> Instruction {
+    /// `at` is the place that the instruction will have.
+    pub fn decode(&mut self, statement: &Statement<'a, '_>, at: usize) -> Instruction {
         let Statement { line, guard, opcode, operands } = *statement;
         let guard = guard.map(|(negated, name)| Some((self.source(&[name])?, !negated)));
-        let action = self.action(opcode, &split_operands(operands)).filter(|_| guard != Some(None));
+        let action = self.action(at, opcode, &split_operands(operands)).filter(|_| guard != Some(None));
         let unknown = || Action::Unknown(format!("{opcode} {}", operands.concat()).trim_end().to_owned());
         Instruction { line, guard: guard.flatten(), action: action.unwrap_or_else(unknown) }
     }
 
-    fn action(&mut self, opcode: &'a str, operands: &[&[&'a str]]) -> Option<Action> {
+    fn action(&mut self, at: usize, opcode: &'a str, operands: &[&[&'a str]]) -> Option<Action> {
         let words: Vec<_> = opcode.split('.').collect();
         Some(match (words.as_slice(), operands) {
             (["ret" | "exit"] | ["ret", "uni"], []) => Action::Exit,
             (["trap"], []) => Action::Trap,
             (["bar" | "barrier", "sync"] | ["barrier", "sync", "aligned"], [["0"]]) => Action::Barrier,
-            (["bra"] | ["bra", "uni"], [[label]]) => self.branch(None, label),
+            (["bra"] | ["bra", "uni"], [[label]]) => self.branch(at, None, label),
             (["brx", "idx"], [selector, [list]]) => {
                 let selector = self.source(selector)?;
-                self.branch(Some(selector), list)
+                self.branch(at, Some(selector), list)
             }
             (["bar", "warp", "sync"], [members]) => {
                 Action::Collective { members: self.source(members)?, collective: Collective::Sync }
@@ -115,11 +53,6 @@ impl<'a> Scope<'a> {
                     limits: self.source(limits)?,
                 },
             },
-            (["ld", "param", shape @ ..], [results, address]) => {
-                let ((name, offset), (count, kind)) = (split_address(address)?, vector_shape(shape)?);
-                let results = self.list(results, Self::result).filter(|results| results.len() == count)?;
-                Action::LoadParameter { kind, results, index: *self.parameters.get(name)?, offset }
-            }
             (["ld", rest @ ..], [values, address]) => {
                 Action::Access(self.access(Touch::Read, rest, address, values)?)
             }
@@ -127,7 +60,16 @@ impl<'a> Scope<'a> {
                 Action::Access(self.access(Touch::Write, rest, address, values)?)
             }
             (["red", "add", kind] | ["red", "global", "add", kind], [address, value]) => {
-                Action::Access(self.access(Touch::AtomicAdd, &[kind], address, value)?)
+                Action::Access(self.access(Touch::AtomicAdd, &["global", kind], address, value)?)
+            }
+            (["cvta", to @ .., space @ ("shared" | "local"), "u64"], [result, address])
+                if matches!(to, [] | ["to"]) =>
+            {
+                let window = if *space == "shared" { Space::Shared } else { Space::Local }.window();
+                let window =
+                    self.preset(Preset::Literal(if to.is_empty() { window } else { window.wrapping_neg() }));
+                let (kind, sources) = (Type::parse("u64")?, [self.source(address)?, window, window, window]);
+                Action::Compute { operation: Operation::Add, kind, result: self.result(result)?, sources }
             }
             (["mov", kind], [whole, parts @ ["{", ..]]) => {
                 let parts = self.list(parts, Self::source)?;
@@ -161,11 +103,6 @@ impl<'a> Scope<'a> {
         })
     }
 
-    fn branch(&mut self, selector: Option<Register>, target: &'a str) -> Action {
-        self.jumps.push(target);
-        Action::Branch { selector, targets: vec![self.jumps.len() - 1] }
-    }
-
     fn access(
         &mut self,
         touch: Touch,
@@ -173,64 +110,25 @@ impl<'a> Scope<'a> {
         address: &[&'a str],
         values: &[&'a str],
     ) -> Option<Access> {
-        // Only global memory has generic addresses here, since `cvta` is refused for the other spaces.
         let (space, shape) = match words.strip_prefix(&["volatile"]).unwrap_or(words) {
             ["shared", shape @ ..] => (Space::Shared, shape),
-            ["global", "nc", shape @ ..] | ["global", shape @ ..] | shape => (Space::Global, shape),
+            ["local", shape @ ..] => (Space::Local, shape),
+            ["param", shape @ ..] => (Space::Parameter, shape),
+            ["global", "nc", shape @ ..] | ["global", shape @ ..] => (Space::Global, shape),
+            shape => (Space::Generic, shape),
         };
         let ((base, offset), (count, kind)) = (split_address(address)?, vector_shape(shape)?);
         let values = self.list(values, if touch == Touch::Read { Self::result } else { Self::source })?;
         let base = self.source(&[base]).filter(|_| values.len() == count)?;
         Some(Access { touch, space, kind, base, offset, values })
     }
-
-    fn list(&mut self, tokens: &[&'a str], resolve: Resolve<'a>) -> Option<Vec<Register>> {
-        let items = if let ["{", inner @ .., "}"] = tokens { inner } else { tokens };
-        items.split(|&token| token == ",").map(|item| resolve(self, item)).collect()
-    }
-
-    fn result(&mut self, tokens: &[&'a str]) -> Option<Register> {
-        let register = if let ["_"] = tokens { self.variable("_") } else { self.source(tokens)? };
-        (self.registers[register] == Preset::Nothing).then_some(register)
-    }
-
-    fn source(&mut self, tokens: &[&'a str]) -> Option<Register> {
-        if let Some(value) = integer(tokens) {
-            return Some(self.preset(Preset::Literal(value)));
-        }
-        let &[name] = tokens else { return None };
-        if let Some(&register) = self.by_name.get(name) {
-            return Some(register);
-        }
-        if let Some(special) = special_register(name) {
-            return Some(self.preset(special));
-        }
-        let family = name.trim_end_matches(|character: char| character.is_ascii_digit());
-        let declared = name[family.len()..].parse::<u64>().ok()? < *self.families.get(family)?;
-        declared.then(|| self.variable(name))
-    }
-
-    fn variable(&mut self, name: &'a str) -> Register {
-        *self.by_name.entry(name).or_insert_with(|| push(&mut self.registers, Preset::Nothing))
-    }
-
-    fn preset(&mut self, preset: Preset) -> Register {
-        *self.by_preset.entry(preset).or_insert_with(|| push(&mut self.registers, preset))
-    }
 }
 
-type Resolve<'a> = fn(&mut Scope<'a>, &[&'a str]) -> Option<Register>;
-
-fn push(registers: &mut Vec<Preset>, preset: Preset) -> Register {
-    registers.push(preset);
-    registers.len() - 1
-}
-
-/// Splits at the commas outside braces.
-fn split_operands<'a, 'b>(tokens: &'b [&'a str]) -> Vec<&'b [&'a str]> {
+/// Splits at the commas outside braces and parentheses.
+pub fn split_operands<'a, 'b>(tokens: &'b [&'a str]) -> Vec<&'b [&'a str]> {
     let mut in_braces = false;
     let is_separator = |&token: &&str| {
-        in_braces = token == "{" || (in_braces && token != "}");
+        in_braces = matches!(token, "{" | "(") || (in_braces && !matches!(token, "}" | ")"));
         token == "," && !in_braces
     };
     tokens.split(is_separator).filter(|_| !tokens.is_empty()).collect()
@@ -258,21 +156,6 @@ fn vector_shape(words: &[&str]) -> Option<(usize, Type)> {
 fn part_of(whole: &str, parts: usize) -> Option<Type> {
     let bits = Type::parse(whole)?.bits / parts as u32;
     (matches!(parts, 2 | 4) && bits >= 8).then_some(Type { bits, signed: false })
-}
-
-fn special_register(name: &str) -> Option<Preset> {
-    if name == "%laneid" {
-        return Some(Preset::Lane);
-    }
-    let (register, axis) = name.split_once('.')?;
-    let axis = ["x", "y", "z"].iter().position(|&name| name == axis)?;
-    match register {
-        "%tid" => Some(Preset::Thread(axis)),
-        "%ntid" => Some(Preset::BlockSize(axis)),
-        "%ctaid" => Some(Preset::Block(axis)),
-        "%nctaid" => Some(Preset::GridSize(axis)),
-        _ => None,
-    }
 }
 
 fn shuffle_mode(name: &str) -> Option<Shuffle> {

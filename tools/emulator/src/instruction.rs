@@ -1,5 +1,7 @@
 //! Decoded instructions.
 
+use std::ops::Range;
+
 /// An index into a warp's registers.
 pub type Register = usize;
 
@@ -108,6 +110,43 @@ pub enum Operation {
 pub enum Space {
     Global,
     Shared,
+    /// A thread's own: its stack frames, and the arguments and results of its calls.
+    Local,
+    /// The kernel's parameters. Those of a function are local.
+    Parameter,
+    /// Any of the first three, by the address.
+    Generic,
+}
+
+impl Space {
+    const WINDOW_BITS: u32 = 32;
+
+    /// The generic address of its address 0.
+    pub fn window(self) -> u64 {
+        match self {
+            Self::Global | Self::Generic => 0,
+            other => (other as u64) << Self::WINDOW_BITS,
+        }
+    }
+
+    /// The space that an access to this one is really to, and the address there.
+    #[inline(always)]
+    pub fn resolve(self, address: u64) -> (Self, u64) {
+        let is_in = |space: Self| address >> Self::WINDOW_BITS == space as u64;
+        match self {
+            Self::Shared => (self, address as u32 as u64),
+            Self::Generic if is_in(Self::Shared) => (Self::Shared, address - Self::Shared.window()),
+            Self::Generic if is_in(Self::Local) => (Self::Local, address - Self::Local.window()),
+            Self::Generic => (Self::Global, address),
+            Self::Parameter if is_in(self) => (self, address - self.window()),
+            Self::Parameter => (Self::Local, address),
+            Self::Global | Self::Local => (self, address),
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        ["global", "shared", "local", "parameter", "generic"][self as usize]
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -170,12 +209,6 @@ pub enum Action {
         whole: Register,
         parts: Vec<Register>,
     },
-    LoadParameter {
-        kind: Type,
-        results: Vec<Register>,
-        index: usize,
-        offset: u64,
-    },
     Access(Access),
     /// To `targets[selector]`, or to the only target.
     Branch {
@@ -186,6 +219,8 @@ pub enum Action {
         members: Register,
         collective: Collective,
     },
+    /// A function returns, and these local addresses lose their contents.
+    Forget(Range<u64>),
     Barrier,
     Exit,
     Trap,

@@ -6,7 +6,7 @@ use thiserror::Error;
 
 use crate::fault::LaneProblem;
 use crate::instruction::Preset;
-use crate::module::MAX_SHARED_BYTES;
+use crate::kernel::MAX_SHARED_BYTES;
 use crate::owners::Owners;
 use crate::shared::SharedMemory;
 use crate::warp::{Block, Stop, Warp, first_of};
@@ -101,8 +101,8 @@ impl Launch {
     }
 
     /// A warp with the registers that are the same in every block.
-    fn warp(&self, kernel: &Kernel, first_thread: usize) -> Warp {
-        let mut warp = Warp::new(kernel.registers.len(), first_thread, volume(self.block) as usize);
+    fn warp<'a>(&self, kernel: &'a Kernel, first_thread: usize) -> Warp<'a> {
+        let mut warp = Warp::new(kernel, first_thread, volume(self.block) as usize);
         for (register, preset) in warp.registers.iter_mut().zip(&kernel.registers) {
             *register = array::from_fn(|lane| match *preset {
                 // Not zero, so that a kernel cannot rely on it.
@@ -122,15 +122,17 @@ impl Launch {
 /// Fails with the thread, the instruction and the problem.
 fn run_block(
     block: &mut Block<'_>,
-    warps: &mut [Warp],
+    warps: &mut [Warp<'_>],
     index: [u32; 3],
 ) -> Result<(), (usize, usize, Problem)> {
-    let blame = |warp: &Warp, Stop(at, LaneProblem(lane, problem))| (warp.first_thread + lane, at, problem);
+    let blame =
+        |warp: &Warp<'_>, Stop(at, LaneProblem(lane, problem))| (warp.first_thread + lane, at, problem);
     for (register, preset) in block.kernel.registers.iter().enumerate() {
         if let Preset::Block(axis) = *preset {
             warps.iter_mut().for_each(|warp| warp.registers[register] = [index[axis].into(); WARP]);
         }
     }
+    warps.iter_mut().for_each(|warp| warp.local.start_block());
     block.shared.start_block();
     block.steps = 0;
 
@@ -144,7 +146,7 @@ fn run_block(
         else {
             return Ok(());
         };
-        let whole = |warp: &Warp| matches!(*warp.waiting.all(), [all] if all.at == barrier.at && all.mask == warp.threads);
+        let whole = |warp: &Warp<'_>| matches!(*warp.waiting.all(), [all] if all.at == barrier.at && all.mask == warp.threads);
         if !warps.iter().all(whole) {
             return Err(blame(warp, Stop(barrier.at, first_of(barrier.mask, Problem::PartialBarrier))));
         }

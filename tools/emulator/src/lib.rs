@@ -6,25 +6,31 @@
 
 #![forbid(unsafe_code)]
 
+mod access;
 mod arithmetic;
+mod body;
 mod decode;
 mod fault;
 mod header;
 mod instruction;
+mod kernel;
 mod launch;
+mod local;
 mod memory;
 mod module;
 mod owners;
 mod schedule;
+mod scope;
 mod shared;
 mod tokens;
 mod traffic;
 mod warp;
 
 pub use fault::{Fault, Problem, SyntaxError};
+pub use kernel::Kernel;
 pub use launch::{Launch, LaunchError};
 pub use memory::Memory;
-pub use module::{Kernel, Module};
+pub use module::Module;
 pub use traffic::Traffic;
 
 const WARP: usize = 32;

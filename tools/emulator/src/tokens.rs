@@ -41,6 +41,7 @@ pub fn tokenize(mut text: &str) -> Result<Vec<Token<'_>>, SyntaxError> {
 }
 
 /// Reads tokens in order. Running out is an error.
+#[derive(Clone)]
 pub struct Cursor<'a> {
     rest: &'a [Token<'a>],
     pub line: usize,

@@ -5,7 +5,8 @@ use std::sync::atomic::Ordering;
 
 use crate::arithmetic::{carry, compute, shuffle_source};
 use crate::fault::LaneProblem;
-use crate::instruction::{Access, Action, Collective, Operation, Register, Space, Touch, Type};
+use crate::instruction::{Action, Collective, Operation, Register};
+use crate::local::LocalMemory;
 use crate::owners::Owners;
 use crate::schedule::{Group, Groups};
 use crate::shared::SharedMemory;
@@ -30,7 +31,8 @@ pub struct Block<'a> {
 /// A problem, and the instruction that has it.
 pub struct Stop(pub usize, pub LaneProblem);
 
-pub struct Warp {
+pub struct Warp<'a> {
+    pub local: LocalMemory<'a>,
     pub registers: Vec<Lanes>,
     pub first_thread: usize,
     /// The lanes that are threads of the block.
@@ -40,13 +42,14 @@ pub struct Warp {
     ready: Groups,
     exited: u32,
     carries: u32,
-    barriers: u32,
+    pub barriers: u32,
 }
 
-impl Warp {
-    pub fn new(registers: usize, first_thread: usize, block_threads: usize) -> Self {
+impl<'a> Warp<'a> {
+    pub fn new(kernel: &'a Kernel, first_thread: usize, block_threads: usize) -> Self {
         Self {
-            registers: vec![[0; WARP]; registers],
+            registers: vec![[0; WARP]; kernel.registers.len()],
+            local: LocalMemory::new(&kernel.local),
             first_thread,
             threads: u32::MAX >> (WARP - WARP.min(block_threads - first_thread)),
             waiting: Groups::default(),
@@ -147,22 +150,8 @@ impl Warp {
                     self.set(to, mask, whole.map(|value| value >> (place * part.bits)));
                 }
             }
-            Action::LoadParameter { kind, ref results, index, offset } => {
-                let size = kind.bytes() * results.len();
-                let bytes = block.parameters[index].get(offset as usize..).and_then(|rest| rest.get(..size));
-                let outside =
-                    || first_of(mask, Problem::OutOfBounds { space: "parameter", address: offset, size });
-                for (&result, part) in results.iter().zip(bytes.ok_or_else(outside)?.chunks(kind.bytes())) {
-                    self.set(result, mask, [from_bytes(kind, part); WARP]);
-                }
-            }
-            Action::Access(ref access) => match access.kind.bytes() * access.values.len() {
-                1 => self.access::<1>(block, access, mask)?,
-                2 => self.access::<2>(block, access, mask)?,
-                4 => self.access::<4>(block, access, mask)?,
-                8 => self.access::<8>(block, access, mask)?,
-                _ => self.access::<16>(block, access, mask)?,
-            },
+            Action::Access(ref access) => self.access(block, access, mask)?,
+            Action::Forget(ref frame) => lanes_of(mask).for_each(|lane| self.local.forget(lane, frame)),
             Action::Trap => return Err(first_of(mask, Problem::Trap)),
             Action::Unknown(ref text) => {
                 return Err(first_of(mask, Problem::UnknownInstruction(text.clone())));
@@ -171,54 +160,6 @@ impl Warp {
                 unreachable!("`step` handles control flow")
             }
         }
-        Ok(())
-    }
-
-    /// An access of `SIZE` bytes per thread. Most of the emulator's time is spent here, so the size is a constant.
-    fn access<const SIZE: usize>(
-        &mut self,
-        block: &mut Block<'_>,
-        access: &Access,
-        mask: u32,
-    ) -> Result<(), LaneProblem> {
-        let Access { touch, space, kind, base, offset, ref values } = *access;
-        let (name, address_mask) =
-            if space == Space::Shared { ("shared", u32::MAX.into()) } else { ("global", u64::MAX) };
-        let addresses = self.registers[base].map(|base| base.wrapping_add(offset) & address_mask);
-        let places = (0..).step_by(8 * kind.bytes());
-        for lane in lanes_of(mask) {
-            let (address, blame) = (addresses[lane], |problem| LaneProblem(lane, problem));
-            if !address.is_multiple_of(SIZE as u64) {
-                return Err(blame(Problem::Misaligned { space: name, address, size: SIZE }));
-            }
-            let stamp = block.shared.stamp(self.first_thread + lane, self.barriers);
-            let mut bytes = [0; 16];
-            match space {
-                _ if touch == Touch::Write => {}
-                Space::Global => block.global.read(address, &mut bytes[..SIZE]).map_err(blame)?,
-                Space::Shared => block.shared.read(stamp, address, &mut bytes[..SIZE]).map_err(blame)?,
-            }
-            // What a plain store adds to is zero.
-            let mut whole = u128::from_le_bytes(bytes);
-            for (&register, place) in values.iter().zip(places.clone()) {
-                let register = &mut self.registers[register][lane];
-                match touch {
-                    Touch::Read => *register = kind.extend((whole >> place) as u64),
-                    _ => whole += u128::from(kind.truncate(*register)) << (place as u32),
-                }
-            }
-            let bytes = &whole.to_le_bytes()[..SIZE];
-            match space {
-                _ if touch == Touch::Read => {}
-                Space::Global => block.global.write(address, bytes).map_err(blame)?,
-                Space::Shared => block.shared.write(stamp, address, bytes).map_err(blame)?,
-            }
-            if space == Space::Global {
-                let race = |run| blame(Problem::BlockRace { address, other_block: (block.index_of)(run) });
-                block.owners.touch(block.run, touch, address, SIZE).map_err(race)?;
-            }
-        }
-        block.traffic.record(space, touch != Touch::Read, &addresses, mask, SIZE);
         Ok(())
     }
 
@@ -282,8 +223,4 @@ impl Warp {
 
 pub fn first_of(mask: u32, problem: Problem) -> LaneProblem {
     LaneProblem(mask.trailing_zeros() as usize, problem)
-}
-
-fn from_bytes(kind: Type, bytes: &[u8]) -> u64 {
-    kind.extend(bytes.iter().rev().fold(0, |value, &byte| (value << 8) | u64::from(byte)))
 }

@@ -39,7 +39,7 @@ fn out_of_bounds() {
     );
     assert_fault("ld.global.u8 %r1, [%rd0+-1];", 0, 1, "out of bounds");
     assert_fault("st.shared.u32 [%r0+3844], 1;", 63, 1, "shared address 0x1000 is out of bounds");
-    assert_fault("ld.param.u32 %r1, [buffers+14];", 0, 1, "parameter address 0xe is out of bounds");
+    assert_fault("ld.param.u32 %r1, [buffers+16];", 0, 1, "parameter address 0x10 is out of bounds");
 }
 
 #[test]
@@ -78,7 +78,7 @@ fn unknown_instructions_are_refused_when_reached() {
         "add.u32 %r1, 1;",
         "mov.u32 %tid.x, 1;",
         "@%q ret;",
-        "ld.local.u32 %r1, [%rd0];",
+        "ld.const.u32 %r1, [%rd0];",
     ] {
         assert_fault(unknown, 0, 1, "does not know");
     }

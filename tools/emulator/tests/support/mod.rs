@@ -23,7 +23,12 @@ pub fn module_text(body: &str) -> String {
 
 /// The traffic and the first half of the first buffer, after two blocks have run.
 pub fn run(threads: u32, body: &str) -> Result<(Traffic, Vec<u8>), Fault> {
-    let module = Module::parse(&module_text(body)).unwrap();
+    run_with("", threads, body)
+}
+
+/// Like `run`, with these functions after the kernel.
+pub fn run_with(functions: &str, threads: u32, body: &str) -> Result<(Traffic, Vec<u8>), Fault> {
+    let module = Module::parse(&(module_text(body) + functions)).unwrap();
     let (mut memory, mut bytes) = (Memory::default(), vec![0; BUFFER_BYTES as usize / 2]);
     let buffers = [(); 2].map(|()| memory.allocate(BUFFER_BYTES).unwrap());
     buffers.iter().for_each(|&buffer| memory.write(buffer, &bytes).unwrap());
