@@ -22,7 +22,11 @@ macro_rules! soft {
         #[doc = example!($brev(1) == 1 << ($word::BITS - 1))]
         #[inline]
         #[must_use]
+        #[cfg_attr(target_arch = "nvptx64", expect(unreachable_code))]
         pub const fn $brev(x: $word) -> $word {
+            // Rust-CUDA crashes on a wide byte swap, and makes one of any other spelling.
+            #[cfg(target_arch = "nvptx64")]
+            return x.reverse_bits();
             const fn swap_groups(x: $word, low_groups: $word, group_bits: u32) -> $word {
                 ((x & low_groups) << group_bits) | ((x >> group_bits) & low_groups)
             }

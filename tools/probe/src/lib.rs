@@ -21,6 +21,11 @@ mod faulty {
         x.trailing_zeros()
     }
 
+    #[unsafe(no_mangle)]
+    fn wide_swap(x: u128) -> u128 {
+        x.swap_bytes()
+    }
+
     #[inline(never)]
     #[unsafe(no_mangle)]
     fn hidden_count(len: usize) -> bool {

@@ -1,5 +1,5 @@
-//! Rust-CUDA compiles a kernel that reaches a 64- or 128-bit count to an empty one, with no diagnostic. The
-//! same counts show in the unoptimised LLVM IR of rustc's own backend, where this looks for them.
+//! Rust-CUDA compiles a kernel that reaches a 64- or 128-bit count to an empty one, with no diagnostic, and
+//! crashes on a wide byte swap. The same intrinsics show in the unoptimised LLVM IR of rustc's own backend, where this looks for them.
 
 use anyhow::{Result, ensure};
 use regex::Regex;
@@ -20,22 +20,23 @@ const CRATES: [(&str, &str); 7] = [
 
 pub fn run(sh: &Shell) -> Result<()> {
     for (package, features) in CRATES {
-        let found = unsafe_counts(&compile::ir(sh, package, features)?);
-        ensure!(found.is_empty(), "{package} uses counts that Rust-CUDA miscompiles:\n{}", found.join("\n"));
+        let found = unsafe_intrinsics(&compile::ir(sh, package, features)?);
+        ensure!(found.is_empty(), "{package} uses what Rust-CUDA cannot compile:\n{}", found.join("\n"));
     }
-    println!("no GPU code uses a count of core's that is not 32-bit");
+    println!("no GPU code swaps bytes, or uses a count of core's that is not 32-bit");
     Ok(())
 }
 
-/// Each count that is not 32-bit, with the function that holds it.
-fn unsafe_counts(ir: &str) -> Vec<String> {
-    let pattern = Regex::new(r"(?m)^define [^@]*@([^(]+)\(|call [^@\n]*@llvm\.((?:ctlz|cttz|ctpop)\.\w+)");
+/// Each byte swap and each count that is not 32-bit, with the function that holds it.
+fn unsafe_intrinsics(ir: &str) -> Vec<String> {
+    let pattern =
+        Regex::new(r"(?m)^define [^@]*@([^(]+)\(|call [^@\n]*@llvm\.((?:bswap|ctlz|cttz|ctpop)\.\w+)");
     let mut function = "";
     let mut found = Vec::new();
     for item in pattern.expect("the pattern is valid").captures_iter(ir) {
         match item.get(1) {
             Some(name) => function = name.as_str(),
-            None if item[2].ends_with(".i32") => {}
+            None if item[2].starts_with("ct") && item[2].ends_with(".i32") => {}
             None => found.push(format!("{} in {function}", &item[2])),
         }
     }
@@ -47,18 +48,19 @@ mod tests {
     use super::*;
 
     #[test]
-    fn catches_a_direct_count_and_a_hidden_one() {
+    fn catches_a_swap_a_direct_count_and_a_hidden_one() {
         let ir = compile::ir(&crate::project::shell().unwrap(), "bitrev-probe", "faulty").unwrap();
-        let mut found = unsafe_counts(&ir);
+        let mut found = unsafe_intrinsics(&ir);
         found.sort();
-        assert_eq!(found.len(), 2, "{found:?}");
-        assert!(found[0].starts_with("ctpop.i64 in "), "{found:?}");
-        assert!(found[1].starts_with("cttz.i64 in "), "{found:?}");
+        assert_eq!(found.len(), 3, "{found:?}");
+        assert!(found[0].starts_with("bswap.i128 in "), "{found:?}");
+        assert!(found[1].starts_with("ctpop.i64 in "), "{found:?}");
+        assert!(found[2].starts_with("cttz.i64 in "), "{found:?}");
     }
 
     #[test]
     fn allows_only_32_bit_counts() {
         let ir = "define i32 @f(i32 %x) {\n call i32 @llvm.ctlz.i32(\n call i16 @llvm.ctlz.i16(\n}";
-        assert_eq!(unsafe_counts(ir), ["ctlz.i16 in f"]);
+        assert_eq!(unsafe_intrinsics(ir), ["ctlz.i16 in f"]);
     }
 }

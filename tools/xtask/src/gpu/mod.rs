@@ -21,7 +21,7 @@ pub enum Task {
     },
     /// Count each operation's GPU machine instructions beside `core`'s; fail where ours are more
     Sass,
-    /// Fail if GPU code uses a bit count that Rust-CUDA miscompiles
+    /// Fail if GPU code uses a bit count or a byte swap that Rust-CUDA cannot compile
     Lint,
 }
 
