@@ -260,6 +260,32 @@ impl Kernels {
         unsafe { self.0.permute_rows(handle(stream), slice(data), width) }
     }
 
+    /// Like [`permute_rows`](Self::permute_rows), into another buffer.
+    ///
+    /// # Errors
+    ///
+    /// As for [`raw::Kernels::permute_rows_into`].
+    ///
+    /// # Safety
+    ///
+    /// See [`Kernels`].
+    #[doc = example!(
+        "let (source, mut permuted) = (DeviceBuffer::from_slice(b\"aAbBcCdD\")?, DeviceBuffer::zeroed(8)?);"
+        "unsafe { kernels.permute_rows_into(&stream, &source, &mut permuted, 2)? };"
+        "stream.synchronize()?;"
+        "assert_eq!(permuted.as_host_vec()?, b\"aAcCbBdD\");"
+    )]
+    pub unsafe fn permute_rows_into<T: DeviceCopy>(
+        &self,
+        stream: &Stream,
+        source: &DeviceSlice<T>,
+        destination: &mut DeviceSlice<T>,
+        width: usize,
+    ) -> Result<(), Error> {
+        // SAFETY: the caller's promise.
+        unsafe { self.0.permute_rows_into(handle(stream), slice(source), slice(destination), width) }
+    }
+
     /// Permutes each chunk of `chunk_len` elements by itself, in place and in one launch: a batch of
     /// transforms.
     ///
@@ -284,6 +310,59 @@ impl Kernels {
     ) -> Result<(), Error> {
         // SAFETY: the caller's promise.
         unsafe { self.0.permute_chunks(handle(stream), slice(data), chunk_len) }
+    }
+
+    /// Like [`permute_chunks`](Self::permute_chunks), into another buffer.
+    ///
+    /// # Errors
+    ///
+    /// As for [`raw::Kernels::permute_chunks_into`].
+    ///
+    /// # Safety
+    ///
+    /// See [`Kernels`].
+    #[doc = example!(
+        "let (source, mut permuted) = (DeviceBuffer::from_slice(b\"abcdABCD\")?, DeviceBuffer::zeroed(8)?);"
+        "unsafe { kernels.permute_chunks_into(&stream, &source, &mut permuted, 4)? };"
+        "stream.synchronize()?;"
+        "assert_eq!(permuted.as_host_vec()?, b\"acbdACBD\");"
+    )]
+    pub unsafe fn permute_chunks_into<T: DeviceCopy>(
+        &self,
+        stream: &Stream,
+        source: &DeviceSlice<T>,
+        destination: &mut DeviceSlice<T>,
+        chunk_len: usize,
+    ) -> Result<(), Error> {
+        // SAFETY: the caller's promise.
+        unsafe { self.0.permute_chunks_into(handle(stream), slice(source), slice(destination), chunk_len) }
+    }
+
+    /// Like [`permute_chunks`](Self::permute_chunks), for chunks that start `stride` elements apart. `data` may end
+    /// with its last chunk or with its last gap. The gaps are neither read nor written.
+    ///
+    /// # Errors
+    ///
+    /// As for [`raw::Kernels::permute_strided`].
+    ///
+    /// # Safety
+    ///
+    /// See [`Kernels`].
+    #[doc = example!(
+        "let mut batch = DeviceBuffer::from_slice(b\"abcd, ABCD\")?;"
+        "unsafe { kernels.permute_strided(&stream, &mut batch, 4, 6)? };"
+        "stream.synchronize()?;"
+        "assert_eq!(batch.as_host_vec()?, b\"acbd, ACBD\");"
+    )]
+    pub unsafe fn permute_strided<T: DeviceCopy>(
+        &self,
+        stream: &Stream,
+        data: &mut DeviceSlice<T>,
+        chunk_len: usize,
+        stride: usize,
+    ) -> Result<(), Error> {
+        // SAFETY: the caller's promise.
+        unsafe { self.0.permute_strided(handle(stream), slice(data), chunk_len, stride) }
     }
 
     /// Overwrites the one element of `count` with the number of set bits among `len` bits from bit `offset`

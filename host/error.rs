@@ -40,6 +40,16 @@ pub enum Error {
         /// The size of one.
         element_bytes: usize,
     },
+    /// The stride is less than a chunk, or the data ends neither with a chunk nor with a whole gap.
+    #[non_exhaustive]
+    Stride {
+        /// Elements in the data.
+        len: usize,
+        /// Elements in a chunk.
+        chunk_len: usize,
+        /// Elements from one chunk's start to the next one's.
+        stride: usize,
+    },
     /// The slice for a count does not have exactly one element.
     #[non_exhaustive]
     CountLen {
@@ -125,7 +135,10 @@ impl fmt::Display for Error {
                 "`{buffer}` does not fit the address space: {len} elements of {element_bytes} bytes at {address:#x}"
             ),
             Self::NoDriver { reason } => {
-                write!(f, "no NVIDIA driver was found; install one to use the GPU ({reason})")
+                write!(f, "no NVIDIA driver could be loaded; install one to use the GPU ({reason})")
+            }
+            Self::Stride { len, chunk_len, stride } => {
+                write!(f, "cannot split {len} elements into chunks of {chunk_len} that start {stride} apart")
             }
             Self::CountLen { len } => write!(f, "`count` must have 1 element but has {len}"),
             Self::ScratchTooShort { needed, len } => {

@@ -33,6 +33,12 @@ pub mod internals {
     pub fn from_module(module: Module) -> Result<crate::Kernels, crate::Error> {
         crate::raw::Kernels::from_module(module).map(crate::Kernels)
     }
+
+    /// The module that `kernels` came from.
+    #[cfg(feature = "cust")]
+    pub fn module(kernels: &crate::Kernels) -> &Module {
+        &kernels.0.module
+    }
 }
 
 /// The GPU module as text, for programs in other languages.

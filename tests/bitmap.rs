@@ -89,8 +89,8 @@ fn several_groups_of_segments() {
 
 #[test]
 fn segments_of_several_rounds() {
-    // Just past the most segments that a launch has, so the last is shorter than the rest.
-    let mut words = vec![0_u64; (1 << 21) + 200];
+    // Enough segments to reach the top of the tree, and the last is shorter than the rest.
+    let mut words = vec![0_u64; (1 << 19) + 300];
     let mut rng = fastrand::Rng::with_seed(1);
     for _ in 0..50_000 {
         let index = rng.usize(..words.len());
@@ -115,5 +115,5 @@ fn scratch_grows_with_the_length_and_is_bounded() {
     let lens: Vec<_> =
         (0..usize::BITS).map(|bits| Kernels::positions_scratch_len(usize::MAX >> bits)).collect();
     assert!(lens.is_sorted_by(|longer, shorter| longer >= shorter));
-    assert_eq!(lens[0] * 8, 257 << 10);
+    assert_eq!((lens[0], Kernels::positions_scratch_len(0)), (32_767, 0));
 }

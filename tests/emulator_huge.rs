@@ -48,7 +48,7 @@ fn element_wise() {
 fn permutation() {
     let gpu = Gpu::emulator();
     sample_blocks(Some(8));
-    for_each_int!(T in [u16, u32, u64, u128, [u128; 2]] => for chunk_len in [LEN, 1 << 20, 16] {
+    for_each_int!(T in [u8, u16, u32, u64, [u32; 3], u128, [u128; 2]] => for chunk_len in [LEN, 1 << 20, 16] {
         let (mut data, size) = (patterned::<T>(LEN, pattern), size_of::<T>());
         run!(gpu, permute_chunks(&mut data, chunk_len));
         assert_written(&data, |offset| {

@@ -1,4 +1,4 @@
-//! How the kernels use memory. Only the emulator can count this, so these tests always run on it.
+//! What the kernels cost in instructions and memory traffic. Only the emulator can count this, so these tests always run on it.
 
 #[macro_use]
 mod support;
@@ -50,14 +50,14 @@ fn differently_aligned_buffers_still_get_vector_accesses() {
 }
 
 #[test]
-fn tiles_touch_the_sectors_of_a_copy_and_have_no_bank_conflict() {
+fn common_sizes_touch_the_sectors_of_a_copy_and_have_no_bank_conflict() {
     let gpu = Gpu::emulator();
     // Byte arrays, because the path must follow from size and address, not from the type's alignment.
     for_each_int!(T in [[u8; 4], [u8; 8], [u8; 16], [u8; 32]] => {
         let [source, mut data] = [1, 2].map(|seed| Placed::new(&random::<T>(1 << 16, seed), 0));
-        for bits in 0..=16 {
+        for bits in 1..=16 {
             match bits {
-                0 => run!(gpu, permute_into(&source.slice, &mut data.slice)),
+                1 => run!(gpu, permute_into(&source.slice, &mut data.slice)),
                 16 => run!(gpu, permute(&mut data.slice)),
                 _ => run!(gpu, permute_chunks(&mut data.slice, 1 << bits)),
             }
@@ -68,12 +68,112 @@ fn tiles_touch_the_sectors_of_a_copy_and_have_no_bank_conflict() {
     });
 }
 
+/// The limits within which a permutation of `bytes` bytes is bound by memory, beside a copy that touches
+/// `copy_sectors` in each direction.
+fn assert_memory_bound(item_bytes: usize, bytes: usize, copy_sectors: usize, case: &str) {
+    let traffic = take_traffic();
+    let per_kib = if item_bytes.is_multiple_of(16) { 200 } else { 300 };
+    assert!(traffic.instructions <= (per_kib * bytes / 1024) as u64, "{case}: {traffic:?}");
+    assert!(traffic.sectors() as f64 <= 1.15 * 2.0 * copy_sectors as f64, "{case}: {traffic:?}");
+    assert!(traffic.bytes_per_access() >= 100.0 && traffic.worst_conflict <= 2, "{case}: {traffic:?}");
+}
+
+/// Two zeroed buffers. The cost of a permutation does not depend on the data.
+fn buffers() -> ([DeviceBuffer<u8>; 2], [u64; 2]) {
+    let buffers = [(); 2].map(|()| DeviceBuffer::zeroed(2 * MIB).unwrap());
+    let addresses = buffers.each_ref().map(|buffer| buffer.as_device_ptr().as_raw());
+    (buffers, addresses)
+}
+
 #[test]
-fn wide_rows_move_whole() {
-    let (gpu, values) = (Gpu::emulator(), random::<u32>(1024 * 200, 1));
-    let mut data = Placed::new(&values, 0);
-    run!(gpu, permute_rows(&mut data.slice, 200));
-    assert_within(take_traffic().sectors(), 1.1, 2 * size_of_val(&*values) / 32, "sectors");
+fn elements_and_rows_of_every_size_are_bound_by_memory() {
+    let (gpu, (_buffers, [from, to])) = (Gpu::emulator(), buffers());
+    // All sizes up to 256 bytes, then the widths on each side of a change of plan.
+    let words =
+        (1..=64).chain([65, 95, 97, 98, 129, 190, 255, 257, 383, 385, 386, 388, 513, 770, 1025, 2049, 4099]);
+    for (turn, width) in [1, 2].into_iter().chain(words.map(|words| 4 * words)).enumerate() {
+        let bytes = (MIB / 8).div_ceil(width).next_power_of_two() * width;
+        if turn % 2 == 0 {
+            run!(gpu, permute_rows(&mut slice_at::<u8>(to, bytes), width));
+        } else {
+            run!(gpu, permute_rows_into(&slice_at::<u8>(from, bytes), &mut slice_at(to, bytes), width));
+        }
+        assert_memory_bound(width, bytes, bytes / 32, &format!("items of {width} bytes"));
+    }
+}
+
+#[test]
+fn chunks_of_every_length_are_bound_by_memory() {
+    let (gpu, (_buffers, [from, to])) = (Gpu::emulator(), buffers());
+    for_each_int!(T in [u8, u16, u32, u64, [u32; 3], [u32; 5], [u64; 3], [u32; 7], [u128; 3], [u32; 33], [u128; 16]] => {
+        let size = size_of::<T>();
+        for chunk_len in (2..=15).map(|bits| 1 << bits).filter(|chunk_len| chunk_len * size <= MIB / 4) {
+            let len = (MIB / 4 / size).next_multiple_of(chunk_len);
+            run!(gpu, permute_chunks_into(&slice_at::<T>(from, len), &mut slice_at(to, len), chunk_len));
+            assert_memory_bound(size, len * size, len * size / 32, &format!("chunks of {chunk_len} x {size} bytes"));
+        }
+    });
+}
+
+#[test]
+fn strided_chunks_are_bound_by_memory() {
+    let (gpu, (_buffers, [data, _])) = (Gpu::emulator(), buffers());
+    for_each_int!(T in [u32, u64, u128, [u32; 5], [u128; 2]] => for chunk_len in [32, 256, 4096, 1 << 13] {
+        for stride in [1, 8, 100].map(|gap| chunk_len + gap) {
+            let (size, chunks) = (size_of::<T>(), (MIB / 4).div_ceil(chunk_len * size_of::<T>()));
+            run!(gpu, permute_strided(&mut slice_at::<T>(data, chunks * stride), chunk_len, stride));
+            // A copy of the chunks alone.
+            let starts = (0..chunks).map(|chunk| chunk * stride * size);
+            let sectors = starts.map(|start| (start + chunk_len * size).div_ceil(32) - start / 32).sum();
+            assert_memory_bound(size, chunks * chunk_len * size, sectors, &format!("{chunk_len} x {size} bytes in {stride}"));
+        }
+    });
+}
+
+#[test]
+fn gaps_are_not_read() {
+    let gpu = Gpu::emulator();
+    for (chunk_len, stride, chunks) in [(4, 5, 300), (64, 67, 21), (1 << 14, (1 << 14) + 1, 2)] {
+        // The emulator faults on reading what was never written.
+        let address = bitrev_driver::with_memory(|memory| {
+            let address = memory.allocate(4 * chunks * stride).unwrap();
+            (0..chunks).for_each(|chunk| {
+                memory.write(address + 4 * chunk * stride, &vec![0; 4 * chunk_len]).unwrap()
+            });
+            address
+        });
+        run!(
+            gpu,
+            permute_strided(
+                &mut slice_at::<u32>(address, (chunks * stride) as usize),
+                chunk_len,
+                stride as usize
+            )
+        );
+        assert_eq!(take_traffic().bytes, 2 * 4 * chunks * chunk_len as u64);
+    }
+}
+
+#[test]
+fn a_sparse_bitmap_is_read_twice_and_little_else() {
+    let (gpu, mut rng) = (Gpu::emulator(), fastrand::Rng::with_seed(1));
+    for len in [1 << 19, 1 << 23, 1 << 25] {
+        let mut bytes = vec![0_u8; len / 8];
+        (0..len)
+            .step_by(100)
+            .map(|start| (start + rng.usize(..100)) % len)
+            .for_each(|at| bytes[at / 8] |= 1 << (at % 8));
+        let (words, mut count) = (Placed::new(&bytes, 0), Placed::new(&[0], 0));
+        let mut output = DeviceBuffer::<u32>::zeroed(len / 99).unwrap();
+        let mut scratch = DeviceBuffer::zeroed(Kernels::positions_scratch_len(len)).unwrap();
+        run!(gpu, positions_into(&words.slice, 0, len, &mut output, &mut count.slice, &mut scratch));
+        assert_within(
+            take_traffic().sectors(),
+            2.2,
+            (bytes.len() + 4 * count.read()[0] as usize) / 32,
+            "sectors",
+        );
+    }
 }
 
 #[test]

@@ -3,17 +3,42 @@
 #[macro_use]
 mod support;
 
-use bitrev_cuda::cust::memory::DeviceSlice;
+use bitrev_cuda::cust::memory::{DeviceCopy, DeviceSlice};
 use bitrev_cuda::cust::prelude::*;
-use bitrev_cuda::{Error, Kernels};
+use bitrev_cuda::{Error, Kernels, raw};
 use support::{Gpu, Placed, random, slice_at};
 
-/// Calls a `Kernels` method that must refuse with this message.
+/// An argument of `Kernels`, as `raw::Kernels` takes it.
+trait ToRaw {
+    type Raw;
+    fn to_raw(&self) -> Self::Raw;
+}
+
+impl ToRaw for usize {
+    type Raw = Self;
+    fn to_raw(&self) -> Self {
+        *self
+    }
+}
+
+impl<T: DeviceCopy> ToRaw for DeviceSlice<T> {
+    type Raw = raw::Slice<T>;
+    fn to_raw(&self) -> Self::Raw {
+        raw::Slice::new(self.as_device_ptr().as_raw(), self.len())
+    }
+}
+
+/// Calls a method on both layers. Each must refuse with this message, and launch nothing.
 macro_rules! refused {
     ($gpu:expr, $method:ident($($argument:expr),*), $message:expr) => {{
+        let (raw, stream) = (raw::Kernels::load().unwrap(), raw::Stream::new($gpu.stream.as_inner().cast()));
         // SAFETY: a refused call enqueues nothing.
-        let error = unsafe { $gpu.kernels.$method(&$gpu.stream, $($argument),*) }.unwrap_err();
-        assert_eq!(error.to_string(), $message);
+        let (error, raw_error) = unsafe {
+            ($gpu.kernels.$method(&$gpu.stream, $($argument),*), raw.$method(stream, $(($argument).to_raw()),*))
+        };
+        assert_eq!(error, raw_error);
+        assert_eq!(error.unwrap_err().to_string(), $message);
+        assert_eq!(bitrev_driver::take_traffic().instructions, 0);
     }};
 }
 
@@ -33,6 +58,8 @@ fn unequal_lengths() {
         refused!(gpu, brev_each_into(&part(0, 8), &mut part(8, 4)), message);
         refused!(gpu, ctz_each_into(&part(0, 8), &mut part(8, 4)), message);
         refused!(gpu, permute_into(&part(0, 8), &mut part(8, 4)), message);
+        refused!(gpu, permute_rows_into(&part(0, 8), &mut part(8, 4), 2), message);
+        refused!(gpu, permute_chunks_into(&part(0, 8), &mut part(8, 4), 2), message);
     });
 }
 
@@ -59,6 +86,9 @@ fn overlap() {
             count_ones(&part(0, 8), 0, 9, &mut part(7, 1)),
             "`words` and `count` overlap by 8 bytes"
         );
+        let message = "`source` and `destination` overlap by 32 bytes";
+        refused!(gpu, permute_rows_into(&part(0, 8), &mut part(4, 8), 2), message);
+        refused!(gpu, permute_chunks_into(&part(0, 8), &mut part(4, 8), 2), message);
         let message = "`positions` and `scratch` overlap by 8 bytes";
         refused!(
             gpu,
@@ -86,6 +116,44 @@ fn misaligned_slice() {
 }
 
 #[test]
+fn sizes_that_overflow() {
+    let gpu = Gpu::open();
+    let message =
+        format!("`data` does not fit the address space: {} elements of 8 bytes at 0x100", 1_u64 << 61);
+    refused!(gpu, permute(&mut slice_at::<u64>(256, 1 << 61)), message);
+    let message = "`words` does not fit the address space: 16 elements of 1 bytes at 0xfffffffffffffff8";
+    refused!(gpu, count_ones(&slice_at::<u8>(u64::MAX - 7, 16), 0, 1, &mut slice_at::<u64>(256, 1)), message);
+}
+
+#[test]
+fn bad_strides() {
+    with_parts(|gpu, part| {
+        for (len, chunk_len, stride) in
+            [(8, 4, 3), (8, 4, 0), (0, 4, 3), (9, 4, 6), (11, 4, 6), (3, 4, 6), (8, 4, usize::MAX)]
+        {
+            let message =
+                format!("cannot split {len} elements into chunks of {chunk_len} that start {stride} apart");
+            refused!(gpu, permute_strided(&mut part(0, len), chunk_len, stride), message);
+        }
+        refused!(gpu, permute_strided(&mut part(0, 12), 3, 4), "cannot permute 3 items: not a power of two");
+        refused!(gpu, permute_strided(&mut part(0, 12), 0, 4), "cannot split 12 elements into chunks of 0");
+    });
+}
+
+#[test]
+fn one_chunk_takes_any_stride_and_raw_takes_any_type() {
+    /// Not `Copy`, and unknown to cust.
+    struct Opaque(#[expect(dead_code)] u16);
+    let (gpu, data) = (Gpu::open(), Placed::new(&[0_u16, 1, 2, 3], 0));
+    let (kernels, slice) =
+        (raw::Kernels::load().unwrap(), raw::Slice::<Opaque>::new(data.slice.as_device_ptr().as_raw(), 4));
+    // SAFETY: `data` outlives the wait, which a blocking stream makes for the default one too.
+    unsafe { kernels.permute_strided(raw::Stream::new(std::ptr::null_mut()), slice, 4, usize::MAX) }.unwrap();
+    gpu.stream.synchronize().unwrap();
+    assert_eq!(data.read(), [0, 2, 1, 3]);
+}
+
+#[test]
 fn bad_permutation_shapes() {
     with_parts(|gpu, part| {
         refused!(gpu, permute(&mut part(0, 6)), "cannot permute 6 items: not a power of two");
@@ -97,6 +165,16 @@ fn bad_permutation_shapes() {
         refused!(gpu, permute_rows(&mut part(0, 8), 0), "cannot split 8 elements into rows of 0");
         refused!(gpu, permute_rows(&mut part(0, 8), 3), "cannot split 8 elements into rows of 3");
         refused!(gpu, permute_rows(&mut part(0, 12), 4), "cannot permute 3 items: not a power of two");
+        refused!(
+            gpu,
+            permute_rows_into(&part(0, 8), &mut part(8, 8), 3),
+            "cannot split 8 elements into rows of 3"
+        );
+        refused!(
+            gpu,
+            permute_chunks_into(&part(0, 6), &mut part(8, 6), 4),
+            "cannot split 6 elements into chunks of 4"
+        );
         refused!(gpu, permute_chunks(&mut part(0, 8), 0), "cannot split 8 elements into chunks of 0");
         refused!(gpu, permute_chunks(&mut part(0, 12), 8), "cannot split 12 elements into chunks of 8");
         refused!(gpu, permute_chunks(&mut part(0, 12), 6), "cannot permute 6 items: not a power of two");
@@ -137,10 +215,17 @@ fn empty_buffers_are_fine() {
     run!(gpu, ctz_each_into(&source, &mut empty));
     run!(gpu, permute(&mut empty));
     run!(gpu, permute_into(&source, &mut empty));
+    run!(gpu, permute_rows_into(&source, &mut empty, 3));
+    run!(gpu, permute_chunks_into(&source, &mut empty, 8));
+    run!(gpu, permute_strided(&mut empty, 8, 9));
     // An empty slice needs no alignment.
     run!(gpu, brev_each(&mut slice_at::<u32>(1, 0)));
     let mut count = DeviceBuffer::from_slice(&[7]).unwrap();
     run!(gpu, count_ones(&source, 0, 0, &mut count));
+    assert_eq!(count.as_host_vec().unwrap(), [0]);
+    let (mut count, mut scratch) =
+        (DeviceBuffer::from_slice(&[7]).unwrap(), DeviceBuffer::zeroed(0).unwrap());
+    run!(gpu, positions_into(&source, 0, 0, &mut empty, &mut count, &mut scratch));
     assert_eq!(count.as_host_vec().unwrap(), [0]);
 }
 
@@ -151,6 +236,14 @@ fn no_context() {
     let error = std::thread::spawn(|| Kernels::load().unwrap_err()).join().unwrap();
     assert!(matches!(error, Error::Driver { code: 201, .. }), "{error:?}");
     assert!(error.to_string().contains("no CUDA context is current"), "{error}");
+}
+
+#[test]
+fn text_that_is_not_ptx_is_not_blamed_on_the_gpu() {
+    let _gpu = Gpu::open();
+    let message =
+        bitrev_cuda::internals::Module::load(".version 7.0\n.target sm_75\nhello").unwrap_err().to_string();
+    assert!(message.contains("cannot compile the PTX\n") && !message.contains("or later"), "{message}");
 }
 
 #[test]

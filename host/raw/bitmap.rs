@@ -1,18 +1,29 @@
 //! Launches the bitmap kernels.
 
+use std::{array, ptr};
+
 use bitrev::Word;
 use bitrev::internals::shape;
-use bitrev_abi::bitmap::{self as abi, Count, Emit, GROUP_BITS, ROUND_BITS, Segments};
-use bitrev_abi::{Kernel, VECTOR_BYTES};
+use bitrev_abi::bitmap::{self as abi, Count, Emit, LEVELS, ROUND_VECTORS, Segments, VECTOR_BITS};
+use bitrev_abi::{Kernel, VECTOR_BYTES, WARP_THREADS};
 
 use super::span::Span;
 use super::{Kernels, Slice, Stream};
 use crate::Error;
 
-/// Enough warps to fill a large GPU, and few enough that their atomic additions to one count do not queue.
-const MAX_COUNT_SEGMENTS: u64 = 1 << 13;
-/// More, because the time to write a segment's positions varies with its density.
-const MAX_POSITION_SEGMENTS: u64 = 1 << 15;
+/// How finely a job cuts a view.
+struct Grain {
+    max_segments: u64,
+    /// A segment has fixed costs, so each gets up to this many rounds once there are enough to fill the GPU.
+    preferred_rounds: u64,
+}
+
+/// Few enough segments that their atomic additions to one count do not queue.
+const COUNTING: Grain = Grain { max_segments: 1 << 13, preferred_rounds: 4 };
+/// More, because the time to write a segment's positions varies with its density. The tree has room for 32 << 10.
+const LISTING: Grain = Grain { max_segments: 31 << 10, preferred_rounds: 2 };
+const FILLING_SEGMENTS: u64 = 1 << 11;
+const ROUND_BITS: u64 = (ROUND_VECTORS * VECTOR_BITS) as u64;
 
 /// A type that the GPU writes positions in: `u32` or `u64`. The trait is sealed.
 #[expect(private_bounds, reason = "sealed")]
@@ -30,19 +41,32 @@ impl Sealed for u64 {
     const KERNEL: Kernel<Emit<Self>> = abi::bitmap_positions_u64;
 }
 
-/// Checks a view, and cuts it into `at_most` segments.
-fn segments(words: Span, offset: usize, len: usize, at_most: u64) -> Result<Segments, Error> {
+/// Checks a view, and cuts it into segments.
+fn segments(words: Span, offset: usize, len: usize, grain: Grain) -> Result<Segments, Error> {
     shape::view(words.bytes as usize, offset, len)?;
+    let vector_bits = u64::from(VECTOR_BITS);
     let first_byte = words.address + offset as u64 / 8;
-    let base = first_byte - first_byte % VECTOR_BYTES as u64;
-    let first = (first_byte - base) * 8 + offset as u64 % 8;
-    let end = first.saturating_add(len as u64);
+    let first_bit = first_byte % VECTOR_BYTES as u64 * 8 + offset as u64 % 8;
+    let to_boundary = (vector_bits - first_bit) % vector_bits;
+    let (from, head_bits) = (vector_bits - to_boundary, to_boundary.min(len as u64));
+    let (vectors, tail_bits) =
+        ((len as u64 - head_bits) / vector_bits, (len as u64 - head_bits) % vector_bits);
+    let rounds = vectors.div_ceil(ROUND_VECTORS.into()).max(1);
+    let rounds_each =
+        (rounds / FILLING_SEGMENTS).clamp(1, grain.preferred_rounds).max(rounds.div_ceil(grain.max_segments));
     Ok(Segments {
-        base: base as _,
-        first,
-        end,
-        rounds_each: end.div_ceil(ROUND_BITS).div_ceil(at_most).max(1),
+        body: first_byte.wrapping_add(to_boundary.div_ceil(8)) as _,
+        vectors,
+        head: [from as u32, (from + head_bits) as u32],
+        tail_bits: tail_bits as u32,
+        vectors_each: (rounds_each as u32).saturating_mul(ROUND_VECTORS),
+        count: rounds.div_ceil(rounds_each) as u32,
     })
+}
+
+/// The nodes on each level of the tree over that many segments.
+fn tree_nodes(segments: u64) -> [u64; LEVELS] {
+    array::from_fn(|level| segments.div_ceil(WARP_THREADS.pow(level as u32).into()))
 }
 
 fn count_span(count: Slice<u64>) -> Result<Span, Error> {
@@ -69,11 +93,9 @@ impl Kernels {
         count: Slice<u64>,
     ) -> Result<(), Error> {
         let (words, count) = (Span::of("words", words)?, count_span(count)?);
-        let segments = segments(words, offset, len, MAX_COUNT_SEGMENTS)?;
+        let segments = segments(words, offset, len, COUNTING)?;
         Span::disjoint(&[words, count])?;
-        // All segments are one group, whose sum is the count.
-        let arguments =
-            Count { segments, counts: 0 as _, sums: count.address as _, group_bits: u64::BITS - 1 };
+        let arguments = Count { segments, tree: [ptr::null_mut(), count.address as _, ptr::null_mut()] };
         // SAFETY: the view is checked.
         unsafe {
             self.module.zero(stream, count)?;
@@ -84,19 +106,14 @@ impl Kernels {
     /// The elements of scratch space that [`positions_into`](Self::positions_into) needs for a view of `len`
     /// bits.
     ///
-    /// It grows with `len`, from 0 up to about 257 KiB, so one buffer can serve all shorter views.
+    /// It grows with `len`, from 0 up to about 256 KiB, so one buffer can serve all shorter views.
     ///
     /// ```
     /// assert!(bitrev_cuda::raw::Kernels::positions_scratch_len(1 << 20) < 1000);
     /// ```
     #[must_use]
     pub fn positions_scratch_len(len: usize) -> usize {
-        if len == 0 {
-            return 0;
-        }
-        // A view that starts inside a vector may take one more round.
-        let segments = ((len as u64).div_ceil(ROUND_BITS) + 1).min(MAX_POSITION_SEGMENTS);
-        (segments + segments.div_ceil(1 << GROUP_BITS)) as usize
+        tree_nodes((len as u64).div_ceil(ROUND_BITS).min(LISTING.max_segments)).iter().sum::<u64>() as usize
     }
 
     /// Writes the positions of the set bits of a view, ascending and relative to `offset`, to `positions`,
@@ -125,7 +142,7 @@ impl Kernels {
         scratch: Slice<u64>,
     ) -> Result<(), Error> {
         let (words, count) = (Span::of("words", words)?, count_span(count)?);
-        let segments = segments(words, offset, len, MAX_POSITION_SEGMENTS)?;
+        let segments = segments(words, offset, len, LISTING)?;
         shape::positions_fit(len, size_of::<P>() as u32 * 8)?;
         let needed = Self::positions_scratch_len(len);
         if scratch.len < needed {
@@ -138,19 +155,16 @@ impl Kernels {
             return unsafe { self.module.zero(stream, count) };
         }
 
-        // The scratch holds a sum per group, then a count per segment.
-        let groups = scratch.first(segments.count().div_ceil(1 << GROUP_BITS) * size_of::<u64>() as u64);
-        let (sums, counts) = (groups.address as *mut u64, groups.end() as *mut u64);
+        // The sums come first, so that one call zeroes them.
+        let [_, middle, top] = tree_nodes(segments.count.into()).map(|nodes| nodes * size_of::<u64>() as u64);
+        let sums = scratch.first(middle + top);
+        let tree = [sums.end(), sums.address, sums.address + middle].map(|address| address as _);
         let (output, capacity, total) = (output.address as _, positions.len as u64, count.address as _);
-        // SAFETY: the view is checked, and the scratch holds every group and segment.
+        // SAFETY: the view is checked, and the scratch holds the tree.
         unsafe {
-            self.module.zero(stream, groups)?;
-            self.module.launch(
-                stream,
-                abi::bitmap_count,
-                Count { segments, counts, sums, group_bits: GROUP_BITS },
-            )?;
-            self.module.launch(stream, P::KERNEL, Emit { segments, counts, sums, output, capacity, total })
+            self.module.zero(stream, sums)?;
+            self.module.launch(stream, abi::bitmap_count, Count { segments, tree })?;
+            self.module.launch(stream, P::KERNEL, Emit { segments, tree, output, capacity, total })
         }
     }
 }

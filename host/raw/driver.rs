@@ -70,6 +70,7 @@ functions! {
         values: *mut *mut c_void);
     cuModuleUnload(module: Handle);
     cuModuleGetFunction(function: *mut Handle, module: Handle, name: *const c_char);
+    cuMemcpyDtoDAsync_v2(to: u64, from: u64, len: usize, stream: Handle);
     cuMemsetD8Async(address: u64, value: u8, len: usize, stream: Handle);
     cuLaunchKernel(function: Handle, grid_x: c_uint, grid_y: c_uint, grid_z: c_uint, block_x: c_uint,
         block_y: c_uint, block_z: c_uint, shared_bytes: c_uint, stream: Handle, parameters: *mut *mut c_void,

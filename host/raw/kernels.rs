@@ -36,7 +36,7 @@ pub const PTX: &str = include_str!(env!("BITREV_PTX"));
 /// ```
 #[derive(Debug)]
 pub struct Kernels {
-    pub(super) module: Module,
+    pub(crate) module: Module,
 }
 
 impl Kernels {

@@ -13,6 +13,7 @@ pub(crate) mod kernels;
 pub(crate) mod module;
 mod permute;
 mod span;
+mod tiling;
 
 pub use bitmap::Position;
 pub use handles::{Slice, Stream};

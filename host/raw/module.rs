@@ -9,7 +9,7 @@ use bitrev_abi::{Arguments, Geometry, Kernel};
 use super::Stream;
 use super::context::{self, Witness};
 use super::driver::{Driver, Handle};
-use super::span::Span;
+use super::span::{Span, Transfer};
 use crate::Error;
 
 const JIT_ERROR_LOG_BUFFER: c_uint = 5;
@@ -86,26 +86,45 @@ impl Module {
     /// The arguments are as their type describes them, and the buffers outlive the work.
     pub unsafe fn launch<A: Arguments>(
         &self,
+        stream: Stream,
+        kernel: Kernel<A>,
+        arguments: A,
+    ) -> Result<(), Error> {
+        let Geometry { blocks, threads, .. } = arguments.geometry();
+        // The driver refuses a grid past 2^31 blocks, which would take terabytes of data.
+        match blocks.try_into().unwrap_or(u32::MAX) {
+            0 => Ok(()),
+            // SAFETY: the caller's promise.
+            blocks => unsafe { self.launch_in(stream, kernel, arguments, [blocks, 1, 1], [threads, 1, 1]) },
+        }
+    }
+
+    /// Like `launch`, in the given grid and block.
+    ///
+    /// # Safety
+    ///
+    /// As for `launch`, and the kernel takes that shape.
+    pub unsafe fn launch_in<A: Arguments>(
+        &self,
         Stream(stream): Stream,
         kernel: Kernel<A>,
         mut arguments: A,
+        [columns, rows, layers]: [u32; 3],
+        [width, height, depth]: [u32; 3],
     ) -> Result<(), Error> {
         const { assert!(A::PARAMETERS.len() <= MAX_PARAMETERS) };
         let function = *self.functions.get(kernel.name).ok_or_else(|| missing(kernel.name))?;
-        let Geometry { blocks, threads } = arguments.geometry();
-        if blocks == 0 {
-            return Ok(());
-        }
-        // The driver refuses a grid past 2^31 blocks, which would take terabytes of data.
-        let blocks = blocks.try_into().unwrap_or(u32::MAX);
+        let shared = arguments.geometry().shared_bytes;
         let start: Handle = (&raw mut arguments).cast();
         let mut parameters: [_; MAX_PARAMETERS] = array::from_fn(|index| {
             A::PARAMETERS.get(index).map_or(ptr::null_mut(), |&offset| start.wrapping_byte_add(offset))
         });
-        let (parameters, extra) = (parameters.as_mut_ptr(), ptr::null_mut());
+        let (driver, parameters, extra) = (self.driver, parameters.as_mut_ptr(), ptr::null_mut());
         // SAFETY: the caller's promise.
         unsafe {
-            self.driver.cuLaunchKernel(function, blocks, 1, 1, threads, 1, 1, 0, stream, parameters, extra)
+            driver.cuLaunchKernel(
+                function, columns, rows, layers, width, height, depth, shared, stream, parameters, extra,
+            )
         }
     }
 
@@ -113,6 +132,13 @@ impl Module {
     pub(super) unsafe fn zero(&self, Stream(stream): Stream, span: Span) -> Result<(), Error> {
         // SAFETY: the caller's promise.
         unsafe { self.driver.cuMemsetD8Async(span.address, 0, span.bytes as usize, stream) }
+    }
+
+    /// Enqueues a copy between buffers that outlive the work.
+    pub(super) unsafe fn copy(&self, Stream(stream): Stream, transfer: Transfer) -> Result<(), Error> {
+        let Transfer { source, destination, bytes } = transfer;
+        // SAFETY: the caller's promise.
+        unsafe { self.driver.cuMemcpyDtoDAsync_v2(destination, source, bytes as usize, stream) }
     }
 }
 

@@ -1,22 +1,18 @@
 //! Launches the permutation kernels.
 
 use bitrev::internals::shape;
-use bitrev_abi::permute::{self as abi, Rows, Tiles};
-use bitrev_abi::{VECTOR_BYTES, WARP_THREADS};
+use bitrev_abi::VECTOR_BYTES;
+use bitrev_abi::permute::{self as abi, MAX_STAGED_BYTES, max_threads};
 
 use super::span::Transfer;
+use super::tiling::Batch;
 use super::{Kernels, Slice, Stream};
 use crate::Error;
-
-/// How many units of a wide row one thread moves.
-const UNITS_PER_THREAD: u64 = 4;
 
 impl Kernels {
     /// Moves element `i` to `brev_low(i, log2 len)`, in place.
     ///
-    /// Elements of 4, 8, 16 and 32 bytes go through shared-memory tiles if their address is a multiple of
-    /// their size (of 16, for 32 bytes), whatever their type's alignment. All others take a slower, general
-    /// path.
+    /// Elements may have any size. Speed follows from their size and address, not from their type's alignment.
     ///
     /// # Errors
     ///
@@ -45,9 +41,8 @@ impl Kernels {
         source: Slice<T>,
         destination: Slice<T>,
     ) -> Result<(), Error> {
-        let transfer = Transfer::between(source, destination)?;
         // SAFETY: the caller's promise.
-        unsafe { self.launch_permute(stream, transfer, source.len, shape::log_len(source.len)?) }
+        unsafe { self.permute_rows_into(stream, source, destination, 1) }
     }
 
     /// Permutes the rows of a row-major matrix with `width` elements in a row, in place.
@@ -62,7 +57,28 @@ impl Kernels {
     pub unsafe fn permute_rows<T>(&self, stream: Stream, data: Slice<T>, width: usize) -> Result<(), Error> {
         let bits = shape::log_rows(data.len, width)?;
         // SAFETY: the caller's promise.
-        unsafe { self.launch_permute(stream, Transfer::in_place(data)?, data.len / width, bits) }
+        unsafe { self.launch_permute::<T>(stream, Transfer::in_place(data)?, width, bits, data.len) }
+    }
+
+    /// Like [`permute_rows`](Self::permute_rows), into another buffer.
+    ///
+    /// # Errors
+    ///
+    /// As for `permute_rows`, and if the slices differ in length or overlap.
+    ///
+    /// # Safety
+    ///
+    /// See [`Kernels`].
+    pub unsafe fn permute_rows_into<T>(
+        &self,
+        stream: Stream,
+        source: Slice<T>,
+        destination: Slice<T>,
+        width: usize,
+    ) -> Result<(), Error> {
+        let (transfer, bits) = (Transfer::between(source, destination)?, shape::log_rows(source.len, width)?);
+        // SAFETY: the caller's promise.
+        unsafe { self.launch_permute::<T>(stream, transfer, width, bits, source.len) }
     }
 
     /// Permutes each chunk of `chunk_len` elements by itself, in place and in one launch: a batch of
@@ -83,48 +99,112 @@ impl Kernels {
     ) -> Result<(), Error> {
         let bits = shape::log_chunk_len(data.len, chunk_len)?;
         // SAFETY: the caller's promise.
-        unsafe { self.launch_permute(stream, Transfer::in_place(data)?, data.len, bits) }
+        unsafe { self.launch_permute::<T>(stream, Transfer::in_place(data)?, 1, bits, chunk_len) }
     }
 
-    /// Permutes each `2^bits` of the `items` equal parts of `transfer`.
-    unsafe fn launch_permute(
+    /// Like [`permute_chunks`](Self::permute_chunks), into another buffer.
+    ///
+    /// # Errors
+    ///
+    /// As for `permute_chunks`, and if the slices differ in length or overlap.
+    ///
+    /// # Safety
+    ///
+    /// See [`Kernels`].
+    pub unsafe fn permute_chunks_into<T>(
+        &self,
+        stream: Stream,
+        source: Slice<T>,
+        destination: Slice<T>,
+        chunk_len: usize,
+    ) -> Result<(), Error> {
+        let transfer = Transfer::between(source, destination)?;
+        let bits = shape::log_chunk_len(source.len, chunk_len)?;
+        // SAFETY: the caller's promise.
+        unsafe { self.launch_permute::<T>(stream, transfer, 1, bits, chunk_len) }
+    }
+
+    /// Like [`permute_chunks`](Self::permute_chunks), for chunks that start `stride` elements apart. `data` may end
+    /// with its last chunk or with its last gap. The gaps are neither read nor written.
+    ///
+    /// # Errors
+    ///
+    /// If `chunk_len` is not a power of two, `stride` is less than it, or `data` ends anywhere else.
+    ///
+    /// # Safety
+    ///
+    /// See [`Kernels`].
+    pub unsafe fn permute_strided<T>(
+        &self,
+        stream: Stream,
+        data: Slice<T>,
+        chunk_len: usize,
+        stride: usize,
+    ) -> Result<(), Error> {
+        let (len, bits) = (data.len, shape::log_len(chunk_len)?);
+        if chunk_len == 0 {
+            shape::log_chunk_len(len, chunk_len)?;
+        }
+        if stride < chunk_len || ![0, chunk_len].contains(&(len % stride)) {
+            return Err(Error::Stride { len, chunk_len, stride });
+        }
+        // SAFETY: the caller's promise.
+        unsafe { self.launch_permute::<T>(stream, Transfer::in_place(data)?, 1, bits, stride) }
+    }
+
+    /// Permutes chunks of `2^bits` rows of `width` elements, which start `stride` elements apart.
+    unsafe fn launch_permute<T>(
         &self,
         stream: Stream,
         transfer: Transfer,
-        items: usize,
+        width: usize,
         bits: u32,
+        stride: usize,
     ) -> Result<(), Error> {
-        let Transfer { source, destination, bytes } = transfer;
-        if bytes == 0 {
+        // Up to two items stay in their order.
+        if transfer.bytes == 0 || (bits <= 1 && transfer.source == transfer.destination) {
             return Ok(());
         }
-        let items = items as u64;
-        let item_bytes = bytes / items;
-        let widest = VECTOR_BYTES as u64;
-        let unit_bytes = 1 << (source | destination | item_bytes | widest).trailing_zeros();
+        if bits <= 1 {
+            // SAFETY: the caller's promise.
+            return unsafe { self.module.copy(stream, transfer) };
+        }
+        let [item_bytes, stride] =
+            [width, stride].map(|len| (len as u64).saturating_mul(size_of::<T>() as u64));
+        let chunks = transfer.bytes.div_ceil(stride);
+        let stride = if chunks == 1 { item_bytes << bits } else { stride };
+        // SAFETY: the caller's promise.
+        unsafe { self.launch_batch(stream, Batch { transfer, item_bytes, bits, chunks, stride }) }
+    }
 
-        let width = item_bytes / unit_bytes;
-        // A narrow row gets a thread per unit, so that it is read in one piece.
-        let threads =
-            width.min(WARP_THREADS.into()).max(width.div_ceil(UNITS_PER_THREAD)).next_power_of_two();
-        macro_rules! launch {
-            ($kernel:expr, $arguments:ident { $($fields:tt)+ }) => {{
-                let (source, destination) = (source as _, destination as _);
-                // SAFETY: the items are whole chunks, and whole aligned units.
-                unsafe { self.module.launch(stream, $kernel, $arguments { source, destination, bits, $($fields)+ }) }
-            }};
+    /// Takes the kernel with the widest accesses that the batch allows.
+    unsafe fn launch_batch(&self, stream: Stream, batch: Batch) -> Result<(), Error> {
+        let common_power = |bytes: u64| 1 << (bytes | VECTOR_BYTES as u64).trailing_zeros();
+        let alignment: u64 = common_power(batch.transfer.source | batch.transfer.destination | batch.stride);
+        let part = common_power(alignment | batch.item_bytes);
+        macro_rules! try_kernel {
+            ($kernel:expr, $suits:expr) => {
+                if let Some(tiles) = $suits.then(|| batch.plan()).flatten() {
+                    // SAFETY: the batch is checked and aligned for this kernel, and the caller keeps it alive.
+                    return unsafe { self.module.launch(stream, $kernel, tiles) };
+                }
+            };
         }
-        let (rows, thread_bits) = (items, threads.ilog2());
-        match (unit_bytes, width) {
-            (4, 1) => launch!(abi::permute_tiles_4, Tiles { len: items }),
-            (8, 1) => launch!(abi::permute_tiles_8, Tiles { len: items }),
-            (16, 1) => launch!(abi::permute_tiles_16, Tiles { len: items }),
-            (16, 2) => launch!(abi::permute_tiles_32, Tiles { len: items }),
-            (1, _) => launch!(abi::permute_rows_1, Rows { rows, width, thread_bits }),
-            (2, _) => launch!(abi::permute_rows_2, Rows { rows, width, thread_bits }),
-            (4, _) => launch!(abi::permute_rows_4, Rows { rows, width, thread_bits }),
-            (8, _) => launch!(abi::permute_rows_8, Rows { rows, width, thread_bits }),
-            _ => launch!(abi::permute_rows_16, Rows { rows, width, thread_bits }),
-        }
+        try_kernel!(abi::permute_16, part == 16);
+        try_kernel!(abi::permute_8, part == 8);
+        // More steps spread a thread's fixed costs further. But a step of 4-byte units should be whole sectors, or
+        // at least a whole row, and the larger the item, the fewer a tile has: 256, then 64, then 16.
+        let tile_holds = |items: u32| batch.item_bytes <= (MAX_STAGED_BYTES / items).into();
+        try_kernel!(abi::permute_4_in_16, part == 4 && tile_holds(256));
+        try_kernel!(
+            abi::permute_4_in_4,
+            part == 4 && !tile_holds(64) && batch.item_bytes <= max_threads(4).into()
+        );
+        try_kernel!(abi::permute_4_in_8, part == 4);
+        try_kernel!(abi::permute_4_from_2, part == 2 && alignment >= 4);
+        try_kernel!(abi::permute_4_from_1, part == 1 && alignment >= 4);
+        try_kernel!(abi::permute_2, part == 2);
+        try_kernel!(abi::permute_1, true);
+        unreachable!("bytes never straddle anything")
     }
 }

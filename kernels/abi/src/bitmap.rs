@@ -1,4 +1,7 @@
-//! The bitmap kernels. Each warp owns a segment of the bitmap.
+//! The bitmap kernels.
+//!
+//! Each warp owns a segment of the view. One kernel counts the segments, and sums the counts in a tree. A second
+//! finds each segment's place in the output from that tree, so no warp ever waits for another.
 
 use crate::{Arguments, BLOCK_THREADS, Geometry, VECTOR_BYTES, WARP_THREADS, kernels};
 
@@ -8,33 +11,35 @@ kernels! {
     bitmap_positions_u64(Emit<u64>);
 }
 
-/// Bits that a warp scans in one round: a vector per thread.
-pub const ROUND_BITS: u64 = WARP_THREADS as u64 * VECTOR_BYTES as u64 * 8;
-/// Threads per block in the kernel that writes positions. Each warp needs 8 KiB of shared memory.
-pub const EMIT_THREADS: u32 = 128;
-/// `2^GROUP_BITS` segments also have their count summed as a group.
-pub const GROUP_BITS: u32 = 8;
+/// Bits in a vector.
+pub const VECTOR_BITS: u32 = VECTOR_BYTES as u32 * 8;
+/// Vectors that a warp scans in one round: two per thread.
+pub const ROUND_VECTORS: u32 = 2 * WARP_THREADS;
+/// The levels of the tree. Each node sums a warp's worth of the level below.
+pub const LEVELS: usize = 3;
+/// Positions that a warp can stage, as `u16`: those of half a round.
+pub const STAGED_POSITIONS: u32 = WARP_THREADS * VECTOR_BITS;
+/// The shared memory of a warp that writes positions.
+pub const STAGING_BYTES: u32 = STAGED_POSITIONS * 2;
+const EMIT_THREADS: u32 = 128;
 
-/// A view, cut into one segment per warp.
+/// A view: whole aligned vectors, and fewer than [`VECTOR_BITS`] bits on each side of them. The first segment
+/// has the head too, and the last the tail.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct Segments {
-    /// The vector that holds the view's first bit.
-    pub base: *const u128,
-    /// That bit, counted from `base`.
-    pub first: u64,
-    /// The bit after the view's last.
-    pub end: u64,
-    /// Rounds in a segment.
-    pub rounds_each: u64,
-}
-
-impl Segments {
+    /// The first whole vector.
+    pub body: *const u128,
     /// How many there are.
-    #[inline]
-    pub fn count(&self) -> u64 {
-        self.end.div_ceil(ROUND_BITS).div_ceil(self.rounds_each)
-    }
+    pub vectors: u64,
+    /// The view's bits, counted from the vector before `body`; they may end before `body`.
+    pub head: [u32; 2],
+    /// The view's bits after the last whole vector.
+    pub tail_bits: u32,
+    /// The vectors of a segment: whole rounds.
+    pub vectors_each: u32,
+    /// The number of segments, at least 1.
+    pub count: u32,
 }
 
 /// Counts the set bits of each segment.
@@ -43,31 +48,26 @@ impl Segments {
 pub struct Count {
     /// The view.
     pub segments: Segments,
-    /// Takes each segment's count, unless it is null.
-    pub counts: *mut u64,
-    /// Each count is added to `sums[segment >> group_bits]`.
-    pub sums: *mut u64,
-    /// See `sums`.
-    pub group_bits: u32,
+    /// The levels, from the leaves. The upper ones start as zeros. If the first is null, the second is one number,
+    /// which takes the sum of all segments.
+    pub tree: [*mut u64; LEVELS],
 }
 
 impl Arguments for Count {
     #[inline]
     fn geometry(&self) -> Geometry {
-        Geometry::covering(self.segments.count() * u64::from(WARP_THREADS), BLOCK_THREADS)
+        Geometry::covering((self.segments.count * WARP_THREADS).into(), BLOCK_THREADS)
     }
 }
 
-/// Writes positions, after a [`Count`] of the same segments in groups of `2^GROUP_BITS`.
+/// Writes positions, after a [`Count`] of the same segments.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct Emit<P> {
     /// The view.
     pub segments: Segments,
-    /// As `Count` left them.
-    pub counts: *const u64,
-    /// As `Count` left them.
-    pub sums: *const u64,
+    /// As `Count` left it.
+    pub tree: [*mut u64; LEVELS],
     /// Takes the first `capacity` positions.
     pub output: *mut P,
     /// Elements in `output`.
@@ -79,6 +79,10 @@ pub struct Emit<P> {
 impl<P: Copy> Arguments for Emit<P> {
     #[inline]
     fn geometry(&self) -> Geometry {
-        Geometry::covering(self.segments.count() * u64::from(WARP_THREADS), EMIT_THREADS)
+        let shared_bytes = EMIT_THREADS / WARP_THREADS * STAGING_BYTES;
+        Geometry {
+            shared_bytes,
+            ..Geometry::covering((self.segments.count * WARP_THREADS).into(), EMIT_THREADS)
+        }
     }
 }

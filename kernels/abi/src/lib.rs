@@ -3,6 +3,7 @@
 
 #![no_std]
 
+pub mod arithmetic;
 pub mod bitmap;
 pub mod each;
 pub mod permute;
@@ -61,13 +62,15 @@ pub struct Geometry {
     pub blocks: u64,
     /// Threads in each.
     pub threads: u32,
+    /// Shared memory for each.
+    pub shared_bytes: u32,
 }
 
 impl Geometry {
     /// At least `total` threads, in blocks of `threads`.
     #[inline]
     pub const fn covering(total: u64, threads: u32) -> Self {
-        Self { blocks: total.div_ceil(threads as u64), threads }
+        Self { blocks: total.div_ceil(threads as u64), threads, shared_bytes: 0 }
     }
 }
 

@@ -1,8 +1,11 @@
-//! How threads find their place and work together: indices, barriers, shuffles and shared memory.
+//! How threads find their place and work together: indices, barriers and shuffles.
 
 use bitrev_abi::WARP_THREADS;
 
-use crate::compiler::{block_index, block_size, grid_size, ptx, thread_index};
+use crate::compiler::{self, block_index, block_size, grid_size, ptx, thread_index};
+
+const WHOLE_WARP: u32 = u32::MAX;
+const LAST_LANE: u32 = WARP_THREADS - 1;
 
 /// This thread's number in a one-dimensional block.
 #[inline(always)]
@@ -73,84 +76,48 @@ pub fn trap() -> ! {
 #[inline(always)]
 pub unsafe fn sync_block() {
     // SAFETY: the caller's promise.
-    unsafe { ptx!("bar.sync 0;", options(nostack)) }
+    unsafe { compiler::barrier() }
 }
 
 /// Like [`sync_block`], for a whole warp.
 #[inline(always)]
 pub unsafe fn sync_warp() {
     // SAFETY: the caller's promise.
-    unsafe { ptx!("bar.warp.sync -1;", options(nostack)) }
+    unsafe { compiler::warp_barrier(WHOLE_WARP) }
 }
 
-macro_rules! shuffle {
-    ($(#[$doc:meta])* $name:ident = $template:literal) => {
-        $(#[$doc])*
-        #[inline(always)]
-        pub unsafe fn $name(value: u32, lanes: u32) -> u32 {
-            let result: u32;
-            // SAFETY: the caller promises that the whole warp makes this call.
-            unsafe { ptx!($template, out(reg32) result, in(reg32) value, in(reg32) lanes, options(nostack)) };
-            result
-        }
-    };
-}
-
-shuffle! {
-    /// `value` of the given lane.
-    from_lane = "shfl.sync.idx.b32 {}, {}, {}, 31, -1;"
-}
-shuffle! {
-    /// `value` of the lane that many below; the lowest lanes keep their own.
-    from_below = "shfl.sync.up.b32 {}, {}, {}, 0, -1;"
-}
-shuffle! {
-    /// `value` of the lane whose number differs in the given bits.
-    from_across = "shfl.sync.bfly.b32 {}, {}, {}, 31, -1;"
+/// The last lane's `value`. The whole warp must make this call.
+#[inline(always)]
+pub unsafe fn from_last_lane(value: u32) -> u32 {
+    // SAFETY: the caller's promise.
+    unsafe { compiler::shuffle_index(WHOLE_WARP, value, LAST_LANE, LAST_LANE) }
 }
 
 /// The sum of `value` over the warp, in every lane. The whole warp must make this call.
 #[inline(always)]
 pub unsafe fn warp_sum(mut value: u64) -> u64 {
-    for step in 0..5 {
+    crate::unroll!(step in 5 => {
         // SAFETY: the caller's promise.
-        let across = |half: u64| u64::from(unsafe { from_across(half as u32, 1 << step) });
-        value += across(value) | (across(value >> 32) << 32);
-    }
+        let across = |half: u64| unsafe { compiler::shuffle_across(WHOLE_WARP, half as u32, 1 << step, LAST_LANE) };
+        value += u64::from(across(value)) | (u64::from(across(value >> 32)) << 32);
+    });
     value
 }
 
 /// The sum of `value` over this lane and those below. The whole warp must make this call.
 #[inline(always)]
 pub unsafe fn warp_prefix_sum(mut value: u32) -> u32 {
-    for step in 0..5 {
+    crate::unroll!(step in 5 => {
         // SAFETY: the caller's promise.
-        let below = unsafe { from_below(value, 1 << step) };
+        let below = unsafe { compiler::shuffle_up(WHOLE_WARP, value, 1 << step, 0) };
         value += if lane() >= 1 << step { below } else { 0 };
-    }
+    });
     value
 }
 
-/// Adds to a `u64` in global memory that other threads add to as well.
+/// Adds to the `u64` at a global address, which other threads add to as well.
 #[inline(always)]
-pub unsafe fn atomic_add(total: *mut u64, value: u64) {
-    // SAFETY: the caller promises that `total` is valid.
-    unsafe { ptx!("red.add.u64 [{}], {};", in(reg64) total, in(reg64) value, options(nostack)) }
-}
-
-/// Reserves shared memory for the block and gives its address. Call it once, first thing in a kernel: each
-/// copy of the call reserves its own.
-#[inline(always)]
-pub fn reserve_shared<const BYTES: usize>() -> u32 {
-    let address: u32;
-    // SAFETY: declares a variable and reads its address.
-    unsafe {
-        ptx!(
-            "{{ .shared .align 128 .b8 staging[{bytes}]; mov.u32 {address}, staging; }}",
-            bytes = const BYTES,
-            address = out(reg32) address,
-            options(nostack)
-        );
-    }
-    address
+pub unsafe fn atomic_add(address: u64, value: u64) {
+    // SAFETY: the caller promises that the address is valid.
+    unsafe { ptx!("red.global.add.u64 [{}], {};", in(reg64) address, in(reg64) value, options(nostack)) }
 }

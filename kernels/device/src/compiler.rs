@@ -37,6 +37,39 @@ coordinates! {
     grid_size: grid_dim_x _grid_dim_x, grid_dim_y _grid_dim_y, grid_dim_z _grid_dim_z;
 }
 
+/// Declares LLVM intrinsics. Unlike `asm!` these are convergent: the compiler will not copy one into the arms of
+/// a branch.
+macro_rules! intrinsics {
+    ($($name:ident($($parameter:ident: $kind:ty),*) $(-> $result:ty)? = $link_name:literal;)+) => {
+        #[cfg(target_arch = "nvptx64")]
+        unsafe extern "C" {
+            $(#[link_name = $link_name] pub fn $name($($parameter: $kind),*) $(-> $result)?;)+
+        }
+        $(#[cfg(not(target_arch = "nvptx64"))] pub unsafe fn $name($($parameter: $kind),*) $(-> $result)? { ptx!() })+
+    };
+}
+
+intrinsics! {
+    barrier() = "llvm.nvvm.barrier0";
+    warp_barrier(members: u32) = "llvm.nvvm.bar.warp.sync";
+    shuffle_index(members: u32, value: u32, lane: u32, limit: u32) -> u32 = "llvm.nvvm.shfl.sync.idx.i32";
+    shuffle_up(members: u32, value: u32, lanes: u32, limit: u32) -> u32 = "llvm.nvvm.shfl.sync.up.i32";
+    shuffle_across(members: u32, value: u32, bits: u32, limit: u32) -> u32 = "llvm.nvvm.shfl.sync.bfly.i32";
+}
+
+// PTX allows this declaration only outside a function.
+#[cfg(target_arch = "nvptx64")]
+core::arch::global_asm!(".extern .shared .align 128 .b8 shared_memory[];");
+
+/// The address of the block's shared memory, which has as many bytes as the kernel's geometry says.
+#[inline(always)]
+pub fn shared_memory() -> u32 {
+    let address: u32;
+    // SAFETY: only reads an address.
+    unsafe { ptx!("mov.u32 {}, shared_memory;", out(reg32) address, options(pure, nomem, nostack)) };
+    address
+}
+
 /// Under Rust-CUDA, `cuda_std` has the handler.
 #[cfg(all(target_arch = "nvptx64", not(feature = "rust-cuda")))]
 #[panic_handler]

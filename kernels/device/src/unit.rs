@@ -1,8 +1,14 @@
 //! The values that a thread moves in one access.
 
-use core::convert::identity;
-
 use crate::compiler::ptx;
+
+/// 8 bits, in a whole register: the hardware has no narrower one.
+#[derive(Clone, Copy, Default)]
+pub struct Byte(pub u32);
+
+/// 16 bits, likewise.
+#[derive(Clone, Copy, Default)]
+pub struct Half(pub u32);
 
 /// 128 bits.
 #[derive(Clone, Copy, Default)]
@@ -23,22 +29,29 @@ impl Vector {
     }
 }
 
-/// A value whose accesses are `asm!`. Through Rust pointers, shared memory gets slower generic accesses, and
-/// LLVM splits a vector store when it merges the ends of two branches.
+/// A value whose accesses are `asm!`. Through Rust pointers, shared memory and a pointer from an argument struct
+/// get slower generic accesses, and LLVM splits a vector store when it merges the ends of two branches.
 pub trait Unit: Copy + Default {
-    /// `address` is aligned, and in global memory.
-    unsafe fn load(address: *const Self) -> Self;
+    /// Its size in memory.
+    const BYTES: u32;
+
+    /// `address` is aligned, and from [`global`].
+    unsafe fn load(address: u64) -> Self;
     /// As for `load`.
-    unsafe fn store(self, address: *mut Self);
-    /// `address` is aligned, and in reserved shared memory that no other thread is writing.
+    unsafe fn store(self, address: u64);
+    /// Loads if `at < end`, with no branch, and otherwise gives any value.
+    unsafe fn load_if(address: u64, at: i32, end: i32) -> Self;
+    /// Stores if `at < end`, with no branch.
+    unsafe fn store_if(self, address: u64, at: i32, end: i32);
+    /// `address` is aligned, and in the block's shared memory where no other thread is writing.
     unsafe fn load_shared(address: u32) -> Self;
-    /// `address` is aligned, and in reserved shared memory that no other thread is using.
+    /// `address` is aligned, and in the block's shared memory that no other thread is using.
     unsafe fn store_shared(self, address: u32);
 }
 
 /// A pointer's address within the global space. It costs no machine instruction.
 #[inline(always)]
-fn global<T>(pointer: *const T) -> u64 {
+pub fn global<T>(pointer: *const T) -> u64 {
     let address: u64;
     // SAFETY: only computes an address.
     unsafe {
@@ -48,40 +61,43 @@ fn global<T>(pointer: *const T) -> u64 {
 }
 
 macro_rules! unit {
-    (@space $load:ident $store:ident, $from:ty, $to:ty, $address_class:ident $convert:ident,
+    (@pair $load:ident $store:ident, $address:ty: $address_class:ident, [$($condition:ident)*] $before:literal $after:literal,
         $access:expr, $operand:literal, $class:ident, $($part:ident),+ => $($whole:tt)+) => {
         #[inline(always)]
-        unsafe fn $load(address: $from) -> Self {
+        unsafe fn $load(address: $address $(, $condition: i32)*) -> Self {
             $(let $part;)+
             // SAFETY: the caller's promise.
             unsafe {
-                ptx!(concat!("ld.", $access, " ", $operand, ", [{}];"),
-                    $(out($class) $part,)+ in($address_class) $convert(address), options(nostack));
+                ptx!(concat!($before, "ld.", $access, " ", $operand, ", [{}];", $after), $(in(reg32) $condition,)*
+                    $(out($class) $part,)+ in($address_class) address, options(nostack));
             }
             $($whole)+
         }
 
         #[inline(always)]
-        unsafe fn $store(self, address: $to) {
+        unsafe fn $store(self, address: $address $(, $condition: i32)*) {
             let $($whole)+ = self;
             // SAFETY: the caller's promise.
             unsafe {
-                ptx!(concat!("st.", $access, " [{}], ", $operand, ";"),
-                    in($address_class) $convert(address), $(in($class) $part,)+ options(nostack));
+                ptx!(concat!($before, "st.", $access, " [{}], ", $operand, ";", $after), $(in(reg32) $condition,)*
+                    in($address_class) address, $(in($class) $part,)+ options(nostack));
             }
         }
     };
-    ($kind:ty, $suffix:literal, $operand:literal, $class:ident, $($part:ident),+ => $($whole:tt)+) => {
+    ($kind:ty, $bytes:literal, $suffix:literal, $($operands:tt)+) => {
         impl Unit for $kind {
-            unit!(@space load store, *const Self, *mut Self, reg64 global, concat!("global.", $suffix),
-                $operand, $class, $($part),+ => $($whole)+);
-            unit!(@space load_shared store_shared, u32, u32, reg32 identity, concat!("shared.", $suffix),
-                $operand, $class, $($part),+ => $($whole)+);
+            const BYTES: u32 = $bytes;
+
+            unit!(@pair load store, u64: reg64, [] "" "", concat!("global.", $suffix), $($operands)+);
+            unit!(@pair load_if store_if, u64: reg64, [at end] "{{ .reg .pred p; setp.lt.s32 p, {}, {};\n@p " " }}",
+                concat!("global.", $suffix), $($operands)+);
+            unit!(@pair load_shared store_shared, u32: reg32, [] "" "", concat!("shared.", $suffix), $($operands)+);
         }
     };
 }
 
-unit!(u16, "b16", "{}", reg16, value => value);
-unit!(u32, "b32", "{}", reg32, value => value);
-unit!(u64, "b64", "{}", reg64, value => value);
-unit!(Vector, "v4.b32", "{{{}, {}, {}, {}}}", reg32, a, b, c, d => Self([a, b, c, d]));
+unit!(Byte, 1, "u8", "{}", reg32, value => Self(value));
+unit!(Half, 2, "u16", "{}", reg32, value => Self(value));
+unit!(u32, 4, "b32", "{}", reg32, value => value);
+unit!(u64, 8, "b64", "{}", reg64, value => value);
+unit!(Vector, 16, "v4.b32", "{{{}, {}, {}, {}}}", reg32, a, b, c, d => Self([a, b, c, d]));

@@ -5,7 +5,7 @@ use core::mem::transmute_copy;
 use bitrev::{Word, lanes};
 use bitrev_abi::VECTOR_BYTES;
 use bitrev_abi::each::{self as contract, Each, VECTORS_PER_THREAD};
-use bitrev_device::{Place, Unit, Vector, kernel};
+use bitrev_device::{Place, Unit, Vector, global, kernel, unroll};
 
 /// Maps `len` elements. `N` of them fill a vector. The buffers are the same or do not overlap.
 #[inline(always)]
@@ -20,30 +20,27 @@ unsafe fn each<T: Word, const N: usize>(
     let place = Place::here();
     // Stores are aligned. A source that is aligned differently is pieced together from two aligned loads, and
     // an extra vector at each end is left to the scalar loop so that those loads stay inside the slice.
-    let skip = if N == 1 { 0 } else { (source as usize).wrapping_sub(destination as usize) % VECTOR_BYTES };
+    // The mask tells the compiler that it is whole elements.
+    let skip = (source as usize).wrapping_sub(destination as usize) & (VECTOR_BYTES - size_of::<T>());
     let margin = if skip == 0 { 0 } else { N };
     let head = len.min((destination as usize).wrapping_neg() % VECTOR_BYTES / size_of::<T>() + margin);
     let vectors = (len - head).saturating_sub(margin) / N;
 
-    let from = source.wrapping_add(head).wrapping_byte_sub(skip).cast::<Vector>();
-    let to = destination.wrapping_add(head).cast::<Vector>();
-    // SAFETY: the indices are below `vectors`, so every access is aligned and within its slice, and a vector
-    // and its lanes are the same plain bytes.
+    let (from, to) =
+        (global(source.wrapping_add(head)) - skip as u64, global(destination.wrapping_add(head)));
+    // SAFETY: only vectors below `vectors` are accessed, so every access is aligned and within its slice.
     unsafe {
-        let store = |index: usize, vector: Vector| {
-            transmute_copy::<_, Vector>(&map_lanes(transmute_copy(&vector))).store(to.add(index))
+        let load = |slot: Slot| Vector::load_if(from + slot.offset, slot.at, slot.left);
+        let store = |slot: Slot, vector| {
+            map_vector(vector, &map_lanes).store_if(to + slot.offset, slot.at, slot.left)
         };
         if skip == 0 {
-            for_each_vector::<_, VECTORS_PER_THREAD>(
-                &place,
-                vectors,
-                |index| Vector::load(from.add(index)),
-                store,
-            );
+            for_each_vector::<_, VECTORS_PER_THREAD>(&place, vectors, load, store);
         } else {
-            let load = |index: usize| (Vector::load(from.add(index)), Vector::load(from.add(index + 1)));
-            let store = |index, (low, high): (Vector, Vector)| store(index, low.straddle(high, skip as u32));
-            for_each_vector::<_, { VECTORS_PER_THREAD / 2 }>(&place, vectors, load, store);
+            let load =
+                |slot: Slot| (load(slot), load(Slot { offset: slot.offset + VECTOR_BYTES as u64, ..slot }));
+            let store = |slot, (low, high): (Vector, Vector)| store(slot, low.straddle(high, skip as u32));
+            for_each_vector::<_, { VECTORS_PER_THREAD.div_ceil(2) }>(&place, vectors, load, store);
         }
     }
 
@@ -56,30 +53,51 @@ unsafe fn each<T: Word, const N: usize>(
     }
 }
 
+#[inline(always)]
+fn map_vector<T: Word, const N: usize>(vector: Vector, map_lanes: impl Fn([T; N]) -> [T; N]) -> Vector {
+    // SAFETY: a vector, a `u128` and the lanes are the same plain bytes.
+    unsafe {
+        if N > 1 {
+            return transmute_copy(&map_lanes(transmute_copy(&vector)));
+        }
+        // Rust-CUDA would transmute four words to one lane through local memory.
+        let Vector([a, b, c, d]) = vector;
+        let whole = u128::from(a) | (u128::from(b) << 32) | (u128::from(c) << 64) | (u128::from(d) << 96);
+        let whole: u128 = transmute_copy(&map_lanes(transmute_copy(&whole)));
+        Vector([whole as u32, (whole >> 32) as u32, (whole >> 64) as u32, (whole >> 96) as u32])
+    }
+}
+
+/// One of a thread's vectors, which exists if `at < left`.
+#[derive(Clone, Copy)]
+struct Slot {
+    /// In bytes, from the first vector of all.
+    offset: u64,
+    at: i32,
+    left: i32,
+}
+
 /// Each block takes adjacent vectors, so that its accesses coalesce, and then strides by the grid.
 #[inline(always)]
 fn for_each_vector<V: Copy + Default, const BATCH: usize>(
     place: &Place,
     vectors: usize,
-    load: impl Fn(usize) -> V,
-    store: impl Fn(usize, V),
+    load: impl Fn(Slot) -> V,
+    store: impl Fn(Slot, V),
 ) {
     let step = place.threads_per_block;
     let mut first = place.block * step * BATCH + place.thread;
-    while first + (BATCH - 1) * step < vectors {
-        let mut loaded = [V::default(); BATCH];
-        for (slot, value) in loaded.iter_mut().enumerate() {
-            *value = load(first + slot * step);
-        }
-        for (slot, &value) in loaded.iter().enumerate() {
-            store(first + slot * step, value);
-        }
-        first += place.grid_threads() * BATCH;
-    }
-    // What is left is less than one batch.
     while first < vectors {
-        store(first, load(first));
-        first += step;
+        let left = (vectors - first).min(i32::MAX as usize) as i32;
+        let slot = |index: usize| Slot {
+            offset: ((first + index * step) * VECTOR_BYTES) as u64,
+            at: (index * step) as i32,
+            left,
+        };
+        let mut loaded = [V::default(); BATCH];
+        unroll!(index in BATCH => { loaded[index] = load(slot(index)) });
+        unroll!(index in BATCH => { store(slot(index), loaded[index]) });
+        first += place.grid_threads() * BATCH;
     }
 }
 

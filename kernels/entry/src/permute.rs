@@ -1,238 +1,192 @@
-//! The bit-reversal permutation of each chunk of `2^bits` elements.
-//!
-//! Every kernel reads a pair of mirrored places and then writes both, so the source may be the destination.
+//! The bit-reversal permutation. `bitrev_abi::permute` describes the method.
 
 use bitrev::brev;
-use bitrev_abi::BLOCK_THREADS;
-use bitrev_abi::permute::{self as contract, Rows, tile_side_bits};
-use bitrev_device::{Place, Unit, Vector, block_index, kernel, reserve_shared, sync_block, thread};
+use bitrev_abi::permute::{self as contract, Fill, Grid, Step, Tiles};
+use bitrev_device::{
+    Byte, Half, Unit, Vector, block_index, global, kernel, shared_memory, sync_block, thread, unroll,
+};
 
-/// Shared memory has 32 banks of four bytes.
-const BANK_ROW_BYTES: usize = 128;
-/// Up to this many low bits of the block number go to each end of the tile number.
-const LOCALITY_BITS: u32 = 4;
-
-/// A loop that is always unrolled, so that all that depends on the step folds. LLVM would keep some rolled.
-macro_rules! for_each_step {
-    ($step:ident in $steps:ident => $body:block) => {
-        const { assert!($steps <= 16) };
-        for_each_step!($step, $steps, $body, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)
-    };
-    ($step:ident, $steps:ident, $body:block, $($index:literal)+) => {{$(
-        let $step: usize = $index;
-        if $step < $steps $body
-    )+}};
+/// A block's two tiles.
+struct Pair {
+    first: Tile,
+    second: Tile,
+    trade_places: bool,
 }
 
-/// Reverses the low `bits` bits of `index`, below 64, and keeps the higher ones, which number the chunk.
+#[derive(Clone, Copy)]
+struct Tile {
+    /// In the destination.
+    address: u64,
+    /// How much of it exists.
+    bytes: u32,
+}
+
+impl Pair {
+    #[inline(always)]
+    fn of_block(grid: &Grid, destination: u64) -> Self {
+        let block = block_index()[0];
+        let a = grid.a.of(block);
+        let distance = grid.distance[0].of(block) | grid.distance[1].of(block);
+        let b = (a + distance + 1) & grid.half_mask;
+        let trade_places = distance * grid.half_mask + (a + distance) < grid.trading;
+
+        let common = destination
+            + u64::from(block >> grid.group.bits()) * grid.group_bytes
+            + u64::from(block & grid.slab_mask) * grid.slab_bytes;
+        let (centre, number) = (grid.centre.of(block), 2 * (block & grid.fill.mask));
+        let (under_a, under_b) = if trade_places { (b, a) } else { (a, b) };
+        Self {
+            first: Tile::new(grid, common, grid.top.of(brev(a)) | centre | under_a, number),
+            second: Tile::new(grid, common, grid.top.of(brev(b)) | centre | under_b, number + 1),
+            trade_places,
+        }
+    }
+}
+
+impl Tile {
+    #[inline(always)]
+    fn new(grid: &Grid, common: u64, middle: u32, number: u32) -> Self {
+        let Fill { from, bytes: [whole, short, shorter], .. } = grid.fill;
+        let partial = if number < from[1] { short } else { shorter };
+        let bytes = if number < from[0] { whole } else { partial };
+        Self { address: common + u64::from(middle) * grid.middle_bytes, bytes }
+    }
+}
+
+/// What one thread does in one tile.
+struct Share {
+    /// Its first unit, in the destination.
+    address: u64,
+    /// The same, counted through the tile.
+    at: u32,
+    /// The tile's bytes from there on.
+    left: i32,
+}
+
+/// A unit that is put together from parts of `PART` bytes in shared memory.
+trait Gather<const PART: u32>: Unit {
+    /// `address` gives the address of the part at each byte of the unit.
+    #[inline(always)]
+    unsafe fn gather(address: impl Fn(u32) -> u32) -> Self {
+        // SAFETY: the caller's promise.
+        unsafe { Self::load_shared(address(0)) }
+    }
+}
+
+impl Gather<1> for Byte {}
+impl Gather<2> for Half {}
+impl Gather<4> for u32 {}
+impl Gather<8> for u64 {}
+impl Gather<16> for Vector {}
+
+impl Gather<1> for u32 {
+    #[inline(always)]
+    unsafe fn gather(address: impl Fn(u32) -> u32) -> Self {
+        // SAFETY: the caller's promise.
+        let part = |byte: u32| unsafe { Byte::load_shared(address(byte)).0 };
+        // One multiply-add each.
+        part(0) + (part(1) + (part(2) + part(3) * 0x100) * 0x100) * 0x100
+    }
+}
+
+impl Gather<2> for u32 {
+    #[inline(always)]
+    unsafe fn gather(address: impl Fn(u32) -> u32) -> Self {
+        // SAFETY: the caller's promise.
+        unsafe { Half::load_shared(address(0)).0 + Half::load_shared(address(2)).0 * 0x1_0000 }
+    }
+}
+
+impl Share {
+    #[inline(always)]
+    fn of<const UNIT: u32, const PART: u32, const STEPS: usize>(
+        tiles: &Tiles<UNIT, PART, STEPS>,
+        tile: Tile,
+    ) -> Self {
+        let runs = &tiles.runs;
+        let (run, column) = runs.bytes.divide(thread() * UNIT);
+        let run_address = tile.address + u64::from(run) * runs.stride;
+        let run_at = thread() * UNIT - column;
+        let lead = (run_address as u32).wrapping_sub(run_at) & runs.align_mask;
+        let column = if column < lead { column + runs.bytes.value - lead } else { column - lead };
+        let at = run_at + column;
+        Self { address: run_address + u64::from(column), at, left: tile.bytes as i32 - at as i32 }
+    }
+}
+
 #[inline(always)]
-fn mirror(index: u64, bits: u32) -> u64 {
-    (index >> bits << bits) | (brev(index) >> 1 >> (63 - bits))
-}
-
-/// A square of elements that a block moves through shared memory. `U` is what one thread moves at a time, and
-/// `UNITS` of them make an element.
-///
-/// A long chunk is seen as a matrix with as many rows as a tile has. An index is then (row, tile, column),
-/// and its reversal is (reversed column, mirrored tile, reversed row). A short chunk lies whole inside one
-/// tile, whose rows are then adjacent.
-struct Tiles<U, const UNITS: u32, const STEPS: usize> {
-    source: *const U,
-    destination: *mut U,
-    /// Index bits that number the tiles within a chunk.
-    middle_bits: u32,
-    /// Index bits that are reversed within a tile.
-    inner_bits: u32,
-}
-
-impl<U: Unit, const UNITS: u32, const STEPS: usize> Tiles<U, UNITS, STEPS> {
-    const ELEMENT_BYTES: usize = size_of::<U>() * UNITS as usize;
-    const SIDE_BITS: u32 = tile_side_bits(Self::ELEMENT_BYTES);
-    const ROW_UNITS: u32 = UNITS << Self::SIDE_BITS;
-    const TILE_UNITS: u32 = Self::ROW_UNITS << Self::SIDE_BITS;
-    const BANK_BITS: u32 = bitrev::soft::ctz_usize(BANK_ROW_BYTES / Self::ELEMENT_BYTES);
-
-    #[inline(always)]
-    unsafe fn run(source: *const U, destination: *mut U, len: u64, bits: u32, shared: u32) {
-        let inner_bits = bits.min(2 * Self::SIDE_BITS);
-        let tiles = Self { source, destination, middle_bits: bits - inner_bits, inner_bits };
-        let tile = tiles.tile_of_block(block_index()[0].into());
-        let mirrored = mirror(tile, tiles.middle_bits);
-        let (start, mirrored_start) = (tiles.start(tile), tiles.start(mirrored));
-
-        // SAFETY: both tiles lie within the slices, up to `units`. Every branch is the same for the whole
-        // block, and no other block touches these tiles.
-        unsafe {
-            if tile < mirrored {
-                let other = shared + Self::TILE_UNITS * size_of::<U>() as u32;
-                let (first, second) = (tiles.load(start, u32::MAX), tiles.load(mirrored_start, u32::MAX));
-                Self::stage(first, shared);
-                Self::stage(second, other);
-                sync_block();
-                tiles.store(shared, mirrored_start, u32::MAX);
-                tiles.store(other, start, u32::MAX);
-            } else if tile == mirrored {
-                // Only a tile of short chunks can reach past the end.
-                let units = (len * u64::from(UNITS) - start).min(Self::TILE_UNITS.into()) as u32;
-                Self::stage(tiles.load(start, units), shared);
-                sync_block();
-                tiles.store(shared, start, units);
-            }
-        }
-    }
-
-    /// Blocks that run at the same time get neighbouring tiles whose mirrors are neighbours too, so that both
-    /// sides stay within few DRAM pages.
-    #[inline(always)]
-    fn tile_of_block(&self, block: u64) -> u64 {
-        let near = LOCALITY_BITS.min(self.middle_bits / 2);
-        let (chunk, within) =
-            (block >> self.middle_bits << self.middle_bits, block & ((1 << self.middle_bits) - 1));
-        let field = |at: u32| (within >> at) & ((1 << near) - 1);
-        chunk | (field(near) << (self.middle_bits - near)) | (within >> (2 * near) << near) | field(0)
-    }
-
-    /// The tile's first unit.
-    #[inline(always)]
-    fn start(&self, tile: u64) -> u64 {
-        let chunk = tile >> self.middle_bits << self.middle_bits;
-        chunk * u64::from(Self::TILE_UNITS) + (tile - chunk) * u64::from(Self::ROW_UNITS)
-    }
-
-    /// Where this thread's unit of the given step lies in global memory.
-    #[inline(always)]
-    fn global_index(&self, start: u64, step: usize) -> usize {
-        const { assert!(BLOCK_THREADS.is_multiple_of(Self::ROW_UNITS)) };
-        let row_stride = u64::from(Self::ROW_UNITS) << self.middle_bits;
-        let own = u64::from(thread() / Self::ROW_UNITS) * row_stride + u64::from(thread() % Self::ROW_UNITS);
-        (start + own + step as u64 * u64::from(BLOCK_THREADS / Self::ROW_UNITS) * row_stride) as usize
-    }
-
-    /// The byte offset in shared memory of a tile's unit.
-    ///
-    /// The bank is the XOR of all groups of `BANK_BITS` index bits. The threads of one access differ in that
-    /// many adjacent index bits, reversed or not, so they never share a bank. The map is linear over XOR,
-    /// which lets callers apply it to the thread and the step separately.
-    #[inline(always)]
-    fn slot(unit: u32) -> u32 {
-        let element = unit / UNITS;
-        let mut folded = 0;
-        for group in 1..(2 * Self::SIDE_BITS).div_ceil(Self::BANK_BITS) {
-            folded ^= element >> (group * Self::BANK_BITS);
-        }
-        ((element ^ (folded % (1 << Self::BANK_BITS))) * UNITS + unit % UNITS) * size_of::<U>() as u32
-    }
-
-    /// The slot of the unit that moves to `unit`.
-    #[inline(always)]
-    fn mirrored_slot(&self, unit: u32) -> u32 {
-        let (element, bits) = (unit / UNITS, self.inner_bits);
-        // `soft` folds for the steps, which are constants.
-        let reversed = bitrev::soft::brev_u32(element) >> 1 >> (31 - bits);
-        Self::slot(((element >> bits << bits) | reversed) * UNITS + unit % UNITS)
-    }
-
-    #[inline(always)]
-    fn within(step: usize, units: u32) -> bool {
-        units == u32::MAX || step as u32 * BLOCK_THREADS + thread() < units
-    }
-
-    /// All loads are issued before any is used.
-    #[inline(always)]
-    unsafe fn load(&self, start: u64, units: u32) -> [U; STEPS] {
-        const { assert!(STEPS as u32 * BLOCK_THREADS == Self::TILE_UNITS) };
-        let mut values = [U::default(); STEPS];
-        for_each_step!(step in STEPS => {
-            if Self::within(step, units) {
-                // SAFETY: the caller's tile is within the source.
-                values[step] = unsafe { U::load(self.source.add(self.global_index(start, step))) };
-            }
-        });
-        values
-    }
-
-    #[inline(always)]
-    unsafe fn stage(values: [U; STEPS], shared: u32) {
-        for_each_step!(step in STEPS => {
-            let slot = Self::slot(step as u32 * BLOCK_THREADS) ^ Self::slot(thread());
-            // SAFETY: slots are distinct and within the caller's tile of shared memory.
-            unsafe { values[step].store_shared(shared + slot) };
-        });
-    }
-
-    #[inline(always)]
-    unsafe fn store(&self, shared: u32, start: u64, units: u32) {
-        for_each_step!(step in STEPS => {
-            if Self::within(step, units) {
-                let slot = self.mirrored_slot(step as u32 * BLOCK_THREADS) ^ self.mirrored_slot(thread());
-                // SAFETY: the whole tile was staged, and the caller's tile is within the destination.
-                unsafe {
-                    U::load_shared(shared + slot).store(self.destination.add(self.global_index(start, step)));
-                }
-            }
-        });
-    }
-}
-
-macro_rules! tiled_kernels {
-    ($($name:ident: $units:literal x $unit:ty),+) => {$(
-        kernel! {
-            /// Launched with one block per tile.
-            fn $name(tiles: contract::Tiles<{ $units * size_of::<$unit>() }>) {
-                let contract::Tiles { source, destination, len, bits } = tiles;
-                let (source, destination) = (source.cast(), destination.cast());
-                const TILE_UNITS: usize = $units << (2 * tile_side_bits($units * size_of::<$unit>()));
-                const STEPS: usize = TILE_UNITS / BLOCK_THREADS as usize;
-                let shared = reserve_shared::<{ 2 * TILE_UNITS * size_of::<$unit>() }>();
-                // SAFETY: the launcher passes aligned slices of `len` elements in whole chunks.
-                unsafe { Tiles::<$unit, $units, STEPS>::run(source, destination, len, bits, shared) }
-            }
-        }
-    )+};
-}
-
-tiled_kernels!(permute_tiles_4: 1 x u32, permute_tiles_8: 1 x u64, permute_tiles_16: 1 x Vector,
-    permute_tiles_32: 2 x Vector);
-
-/// Moves `rows` rows of `width` units whole, each by `2^thread_bits` adjacent threads.
-#[inline(always)]
-unsafe fn move_rows<U: Copy>(
-    source: *const U,
-    destination: *mut U,
-    rows: u64,
-    bits: u32,
-    width: u64,
-    thread_bits: u32,
+unsafe fn permute<U: Gather<PART>, const UNIT: u32, const PART: u32, const STEPS: usize>(
+    tiles: Tiles<UNIT, PART, STEPS>,
 ) {
-    let place = Place::here();
-    let mut worker = place.grid_thread() as u64;
-    while worker >> thread_bits < rows {
-        let row = worker >> thread_bits;
-        let mirrored = mirror(row, bits);
-        let mut column = worker - (row << thread_bits);
-        while row <= mirrored && column < width {
-            let (here, there) = ((row * width + column) as usize, (mirrored * width + column) as usize);
-            // SAFETY: both are within the slices, and belong to this thread alone.
-            unsafe {
-                (*destination.add(there), *destination.add(here)) = (*source.add(here), *source.add(there))
-            };
-            column += 1 << thread_bits;
-        }
-        worker += place.grid_threads() as u64;
+    const { assert!(U::BYTES == UNIT) };
+    let Tiles { staging, steps, .. } = &tiles;
+    let pair = Pair::of_block(&tiles.grid, global(tiles.destination));
+    let (first, second) = (Share::of(&tiles, pair.first), Share::of(&tiles, pair.second));
+    let to_source = global(tiles.source).wrapping_sub(global(tiles.destination));
+    let step_at = |step: usize| (step as u32 * tiles.runs.step_bytes) as i32;
+
+    macro_rules! offsets {
+        ($step:ident) => {
+            if $step == 0 { Step { global: 0, staged: 0, gathered: 0 } } else { steps[$step] }
+        };
+    }
+    macro_rules! load {
+        ($share:ident) => {{
+            let (mut units, start) = ([U::default(); STEPS], $share.address.wrapping_add(to_source));
+            unroll!(step in STEPS => { units[step] = U::load_if(start + offsets!(step).global, step_at(step), $share.left) });
+            units
+        }};
+    }
+    macro_rules! stage {
+        ($share:ident, $units:ident, $shared:ident) => {
+            let start = $shared + staging.staged($share.at);
+            unroll!(step in STEPS => { $units[step].store_shared(start + offsets!(step).staged) });
+        };
+    }
+    macro_rules! store {
+        ($share:ident, $shared:ident) => {
+            let (mut starts, start) = ([0; 4], $share.address);
+            unroll!(part in UNIT / PART => { starts[part] = $shared + staging.gathered($share.at + part as u32 * PART) });
+            unroll!(step in STEPS => {
+                let unit = U::gather(|byte| starts[(byte / PART) as usize] + offsets!(step).gathered);
+                unit.store_if(start + offsets!(step).global, step_at(step), $share.left);
+            });
+        };
+    }
+
+    let (low, high) = (shared_memory(), shared_memory() + staging.bytes);
+    // SAFETY: the plan keeps what exists of a tile within the slices, and all of it within its half of shared
+    // memory. No other block touches these tiles, and this one has read them before it writes.
+    unsafe {
+        let (first_units, second_units) = (load!(first), load!(second));
+        stage!(first, first_units, low);
+        stage!(second, second_units, high);
+        sync_block();
+        let (for_first, for_second) = if pair.trade_places { (high, low) } else { (low, high) };
+        store!(first, for_first);
+        store!(second, for_second);
     }
 }
 
-macro_rules! row_kernels {
-    ($($name:ident $unit:ty),+) => {$(
+macro_rules! permute_kernels {
+    ($($name:ident($unit:ty, $arguments:ty);)+) => {$(
         kernel! {
-            fn $name(rows: Rows<$unit>) {
-                let Rows { source, destination, rows, width, bits, thread_bits } = rows;
-                // SAFETY: the launcher passes aligned slices of `rows` rows in whole chunks.
-                unsafe { move_rows(source, destination, rows, bits, width, thread_bits) }
+            fn $name(tiles: $arguments) {
+                // SAFETY: the launcher passes a plan for aligned slices, which are the same or disjoint.
+                unsafe { permute::<$unit, _, _, _>(tiles) }
             }
         }
     )+};
 }
 
-row_kernels!(permute_rows_1 u8, permute_rows_2 u16, permute_rows_4 u32, permute_rows_8 u64,
-    permute_rows_16 u128);
+permute_kernels! {
+    permute_1(Byte, Tiles<1, 1, 16>);
+    permute_2(Half, Tiles<2, 2, 16>);
+    permute_4_from_1(u32, Tiles<4, 1, 16>);
+    permute_4_from_2(u32, Tiles<4, 2, 16>);
+    permute_4_in_16(u32, Tiles<4, 4, 16>);
+    permute_4_in_8(u32, Tiles<4, 4, 8>);
+    permute_4_in_4(u32, Tiles<4, 4, 4>);
+    permute_8(u64, Tiles<8, 8, 8>);
+    permute_16(Vector, Tiles<16, 16, 4>);
+}

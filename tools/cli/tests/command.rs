@@ -3,47 +3,78 @@
 mod support;
 
 use std::fs;
+use std::process::Command;
 
+use bitrev_check_kernels::PTX as CHECKS;
+use bitrev_cuda::PTX as PRODUCT;
 use support::{Finished, bitrev, finish};
 
-fn check_file(device: &str, bytes: &[u8]) -> Finished {
+fn check_file(device: &str, bytes: &[u8], flags: &[&str]) -> Finished {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, bytes).unwrap();
-    finish(bitrev(device).arg("check").arg(file.path()))
+    finish(bitrev(device).arg("check").args(flags).arg(file.path()))
 }
 
 /// One module with the product's kernels and the conformance kernels.
 fn both_sets() -> String {
-    format!("{}{}", bitrev_cuda::PTX, bitrev_check_kernels::PTX.split_once(".address_size 64").unwrap().1)
+    format!("{PRODUCT}{}", &CHECKS[CHECKS.find(".visible .entry").unwrap()..])
 }
 
-/// Always on the emulator, because these modules are faulty.
-fn check_ptx(ptx: &str) -> Finished {
+/// Always on the emulator, because most of these modules are faulty.
+fn check_ptx(modules: &[&str]) -> Finished {
+    let (folder, mut command) = (tempfile::tempdir().unwrap(), bitrev("emulator"));
+    command.current_dir(&folder).arg("check");
+    for (name, ptx) in ["first.ptx", "second.ptx"].into_iter().zip(modules) {
+        fs::write(folder.path().join(name), ptx).unwrap();
+        command.args(["--ptx", name]);
+    }
+    finish(&mut command)
+}
+
+#[test]
+fn there_is_a_row_per_job_that_says_where_it_ran() {
+    let finished = check_file("emulator", b"", &[]);
+    finished.assert(0, ": 0 bytes\n12 passed, 0 failed");
+    assert_eq!(finished.stdout.lines().count(), 15);
+    assert_eq!(finished.rows("reversal"), ["reversal vectors CPU, emulator 220 ok"]);
+    assert_eq!(finished.rows("self-"), ["self-checking kernels emulator 110 ok"]);
+}
+
+#[test]
+fn an_odd_file_and_a_large_size_pass_on_the_chosen_device() {
+    let finished = check_file("", b"thirteen byte", &["--verbose", "--mib", "1"]);
+    finished.assert(0, ": 13 bytes\neach job also ran on 1 MiB");
+    assert_eq!(finished.rows("brev, 32-bit")[0], "brev, 32-bit vectors CPU 40 ok");
+    assert_eq!(finished.rows("count_ones on the file")[0], "count_ones on the file CPU 101 ok");
+    assert!(finished.rows("permute on 1 MiB")[0].ends_with(" 1048576 ok"));
+}
+
+/// A new kernel or branch fails this until `cases.rs` has a shape for it.
+#[test]
+fn check_reaches_every_instruction_of_the_products_kernels() {
+    let finished = finish(bitrev("emulator").args(["check", "--verbose"]));
+    assert_eq!(finished.rows("not reached"), [""; 0]);
+    let summary = &finished.rows("reached")[0];
+    let words: Vec<_> = summary.split(' ').collect();
+    assert!(words[1] == words[4] && words[1].parse::<u32>().unwrap() > 5000, "{summary}");
+}
+
+#[test]
+fn an_instruction_that_is_not_reached_is_named() {
     let file = tempfile::NamedTempFile::new().unwrap();
-    fs::write(&file, ptx).unwrap();
-    finish(bitrev("emulator").args(["check", "--ptx"]).arg(file.path()))
-}
-
-#[test]
-fn the_suite_and_an_odd_file_pass_on_the_cpu_and_the_chosen_device() {
-    let finished = check_file("", b"thirteen byte");
-    finished.assert(0, ": 13 bytes\n68 passed, 0 failed");
-    assert_eq!(finished.rows("CPU brev, 32-bit"), ["CPU brev, 32-bit vectors 40 ok"]);
-    assert_eq!(finished.rows("CPU count_ones on"), ["CPU count_ones on the file 101 ok"]);
-    assert!(finished.rows("").iter().any(|row| row.ends_with(" self-check, 64-bit 70 ok")));
-}
-
-#[test]
-fn an_empty_file_is_fine() {
-    check_file("", b"").assert(0, ": 0 bytes\n48 passed, 0 failed");
+    let ptx = PRODUCT.replacen("ret;", "ret; ret;", 1);
+    fs::write(&file, &ptx).unwrap();
+    let line = ptx.lines().position(|line| line.contains("ret; ret;")).unwrap() + 1;
+    finish(bitrev("emulator").args(["check", "-v", "--ptx"]).arg(file.path()))
+        .assert(0, &format!(": PTX lines [{line}]"));
 }
 
 #[test]
 fn the_emulator_says_when_it_checks_only_part_of_a_file() {
-    let finished = check_file("emulator", &vec![0; (4 << 20) + 1]);
+    let finished = check_file("emulator", &vec![0; (4 << 20) + 1], &["--verbose"]);
     finished.assert(0, "4194305 bytes; the emulator checked only the first 4 MiB");
-    assert_eq!(finished.rows("CPU count_ones on"), ["CPU count_ones on the file 33554425 ok"]);
-    assert_eq!(finished.rows("emulator count_ones on"), ["emulator count_ones on the file 33554420 ok"]);
+    let rows = ["count_ones on the file CPU 33554425 ok", "count_ones on the file emulator 33554420 ok"];
+    assert_eq!(finished.rows("count_ones on the"), rows);
 }
 
 #[test]
@@ -57,34 +88,94 @@ fn bad_arguments_are_named() {
 }
 
 #[test]
+fn too_little_memory_and_a_full_disk_mean_that_it_could_not_run() {
+    let shell = |script: &str| {
+        let mut command = Command::new("sh");
+        finish(
+            command
+                .args(["-c", script, env!("CARGO_BIN_EXE_bitrev")])
+                .envs([("BITREV_DEVICE", "emulator"), ("RAYON_NUM_THREADS", "2")]),
+        )
+    };
+    shell("ulimit -v 2000000; $0 bench --mib 1024").assert(2, "error: out of memory");
+    shell("ulimit -v 500000; $0 check --ptx /dev/zero").assert(2, "error: out of memory");
+    for script in [
+        "$0 check missing 2>/dev/full",
+        "$0 --help >/dev/full",
+        "$0 nonsense 2>/dev/full",
+        "$0 bench >/dev/full 2>&1",
+    ] {
+        shell(script).assert(2, "");
+    }
+}
+
+#[test]
+fn it_says_which_kernels_each_module_holds() {
+    let finished = check_ptx(&[PRODUCT]);
+    finished.assert(0, "first.ptx holds the product's kernels\nno module holds the conformance kernels");
+    assert_eq!(finished.rows("reversal"), ["reversal vectors CPU 110 ok"]);
+    let finished = check_ptx(&[CHECKS]);
+    finished.assert(0, "first.ptx holds the conformance kernels\nno module holds the product's kernels");
+    assert!(!finished.rows("permute ")[0].contains("emulator"));
+    check_ptx(&[CHECKS, PRODUCT]).assert(0, "second.ptx holds the product's kernels\n12 passed");
+    check_ptx(&[&both_sets()])
+        .assert(0, "holds the product's kernels and the conformance kernels\n12 passed");
+    check_ptx(&[PRODUCT, PRODUCT])
+        .assert(2, "second.ptx holds the product's kernels, as an earlier module does");
+    check_ptx(&[".version 7.0 .target sm_75"]).assert(2, "first.ptx holds neither");
+}
+
+#[test]
+fn half_a_set_is_a_failure() {
+    for (ptx, kernel) in [(PRODUCT, "bitrev_ctz_each_u16"), (CHECKS, "check_lanes_u8")] {
+        check_ptx(&[&ptx.replace(kernel, "renamed")])
+            .assert(1, &format!("first.ptx has no entry point `{kernel}`"));
+    }
+}
+
+#[test]
 fn kernels_that_do_nothing_fail_every_row() {
-    let finished = check_ptx(&both_sets().replace(")\n{\n", ")\n{\nret;\n"));
-    finished.assert(1, "23 passed, 25 failed");
-    assert!(finished.rows("emulator").iter().all(|row| row.contains("MISMATCH")), "{}", finished.stdout);
+    let finished = check_ptx(&[&both_sets().replace(")\n{\n", ")\n{\nret;\n")]);
+    finished.assert(1, "0 passed, 12 failed");
     finished.assert(1, "cases passed: expected 40, actual 0");
+    assert!(!finished.stdout.contains(" on CPU:"), "{}", finished.stdout);
 }
 
 #[test]
 fn a_mismatch_shows_input_expected_and_actual() {
-    let finished = check_ptx(&both_sets().replace("brev.b64", "mov.b64"));
-    finished.assert(1, "MISMATCH: u64 input 0x1, expected 0x8000000000000000, actual 0x1");
-    finished.assert(1, "the kernel trapped");
-    let row = &finished.rows("emulator brev_each ")[0];
-    assert!(
-        ["u64 element 0: input 0x", ", expected 0x", ", actual 0x"].iter().all(|part| row.contains(part)),
-        "{row}"
-    );
+    let finished = check_ptx(&[&both_sets().replace("brev.b64", "mov.b64")]);
+    finished.assert(1, "vectors on emulator: u64 input 0x1, expected 0x8000000000000000, actual 0x1");
+    finished.assert(1, "self-check, 64-bit on emulator: the kernel faulted");
+    let row = &finished.rows("brev_each on emulator")[0];
+    let parts = ["of 8 bytes at alignment 0: u64 element 0: input 0x", ", expected 0x", ", actual 0x"];
+    assert!(parts.iter().all(|part| row.contains(part)), "{row}");
+}
+
+#[test]
+fn a_kernel_that_faults_is_a_wrong_result() {
+    for (from, to, fault) in [
+        ("bar.sync", "// bar.sync", "race with thread"),
+        ("st.shared.u16", "trap; st.shared.u16", ": trap"),
+        ("ld.global.u8", "ld.global.u32", "is misaligned"),
+    ] {
+        let finished = check_ptx(&[&PRODUCT.replace(from, to)]);
+        finished.assert(1, "on emulator: the kernel faulted: kernel ");
+        finished.assert(1, fault);
+        finished.assert(1, " 1 failed; the rest could not run");
+    }
 }
 
 #[test]
 fn a_module_that_cannot_run_says_why() {
-    for kernel in ["bitrev_ctz_each_u16", "check_lanes_u8"] {
-        check_ptx(&both_sets().replace(kernel, "renamed")).assert(2, &format!("no entry point `{kernel}`"));
-    }
-    check_ptx(&both_sets().replace("popc.b32", "novel.b32"))
+    check_ptx(&[&PRODUCT.replace("popc.b32", "novel.b32")])
         .assert(2, "the emulator does not know `novel.b32");
-    check_ptx(&both_sets()[..5000]).assert(2, "the text ends too soon");
-    check_ptx("").assert(2, "a PTX module starts with `.version`");
+    check_ptx(&[&PRODUCT[..5000]]).assert(2, "the text ends too soon");
+    let finished = check_ptx(&[""]);
+    finished.assert(
+        2,
+        "cannot load first.ptx: cuModuleLoadDataEx gave error 218: the driver cannot compile the PTX\n",
+    );
+    finished.assert(2, "a PTX module starts with `.version`");
 }
 
 #[test]
@@ -93,5 +184,6 @@ fn bench_gives_times_for_the_cpu_and_only_counts_for_the_emulator() {
     finished.assert(0, "CPU, one thread: 1 MiB");
     let (cpu, emulator) = finished.stdout.split_once("emulator").unwrap();
     assert!(cpu.contains("median ms") && !emulator.contains(" ms"));
-    assert_eq!(finished.rows("permute 8-byte")[1], "permute 8-byte elements 65536 65536 1.000 0");
+    let row = &finished.rows("permute 8-byte")[1];
+    assert!(row.ends_with(" 1.000 256 1-way"), "{row}");
 }

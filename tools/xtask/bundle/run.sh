@@ -3,59 +3,75 @@
 #
 #   run.sh [--no-gpu] [REPORT]
 #
-# Everything goes to REPORT, by default report.txt. The exit status is 1 if any step failed.
+# The most valuable steps come first, and each goes to REPORT, by default report.txt, as it runs. A step that is not
+# done after 8 minutes in all has failed. The exit status is 1 if any step failed.
 # --no-gpu tries the bundle itself: kernels run on the emulator, and the steps that need a GPU are left out.
 set -u
 here=$(dirname "$0")
 export BITREV_DEVICE=cuda
+architecture=native
 if [ "${1:-}" = --no-gpu ]; then
     BITREV_DEVICE=emulator
+    architecture=sm_90
     shift
 fi
 report=${1:-report.txt}
 PATH=$PATH:/usr/local/cuda/bin
 scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT
+deadline=480
+peers=(sppark_permute cub_positions)
 passed=0
 failed=()
 
 step() {
-    printf '\n== %s\n' "$*"
-    if "$@"; then passed=$((passed + 1)); else failed+=("$*"); fi
+    printf '\n== [%d s] %s\n' "$SECONDS" "$*"
+    if ((SECONDS < deadline)) && timeout $((deadline - SECONDS)) "$@"; then
+        passed=$((passed + 1))
+    else
+        failed+=("$* (status $?)")
+    fi
+}
+
+build_peers() {
+    for peer in "${peers[@]}"; do
+        step nvcc -O3 -arch="$architecture" -I "$here/peers/sppark" "$here/peers/$peer.cu" -o "$scratch/$peer"
+    done
 }
 
 run_tests() {
-    step "$here/bitrev" check
     for test in "$here"/tests/*; do step "$test" --quiet; done
-}
-
-sanitize() {
-    step compute-sanitizer --error-exitcode 1 --report-api-errors no --tool "$@"
 }
 
 on_gpu() {
     step nvidia-smi --query-gpu=name,driver_version,memory.total --format=csv
-    run_tests
-    # Not `trap`, which faults on purpose.
-    for test in each permute bitmap; do sanitize memcheck "$here/tests/$test" --quiet; done
-    for tool in racecheck synccheck; do sanitize "$tool" "$here/bitrev" check; done
+    step "$here/bitrev" check --mib 1024
     step "$here/bitrev" bench
-    step nvcc -O3 -arch=native "$here/cub_select.cu" -o "$scratch/cub_select"
-    step "$scratch/cub_select"
+    build_peers
+    for peer in "${peers[@]}"; do step "$scratch/$peer"; done
+    run_tests
+    step "$here/cudarc-filter"
+    # Every buffer of `check` ends where its allocation does.
+    for tool in memcheck racecheck synccheck initcheck; do
+        step compute-sanitizer --error-exitcode 1 --report-api-errors no --tool "$tool" "$here/bitrev" check
+    done
+    # Indices, counts and bit positions past 2^32. It needs 17 GiB on the GPU and as much on the host.
+    step "$here/bitrev" check --mib 8192
 }
 
 without_gpu() {
-    echo "No GPU was used: kernels ran on the emulator, and compute-sanitizer and the CUB benchmark did not run."
-    run_tests
+    echo "No GPU was used: kernels ran on the emulator. The peers, cudarc and compute-sanitizer did not run."
+    step "$here/bitrev" check --mib 1
     step "$here/bitrev" bench --mib 1
-    step nvcc -O3 -arch=sm_90 -c "$here/cub_select.cu" -o "$scratch/cub_select.o"
+    build_peers
+    run_tests
 }
 
 {
     if [ "$BITREV_DEVICE" = cuda ]; then on_gpu; else without_gpu; fi
     echo
     for command in "${failed[@]}"; do echo "FAILED: $command"; done
-    echo "$passed passed, ${#failed[@]} failed"
+    echo "$passed passed, ${#failed[@]} failed, in $SECONDS s"
     [ ${#failed[@]} = 0 ]
 } 2>&1 | tee "$report"
 statuses=("${PIPESTATUS[@]}")

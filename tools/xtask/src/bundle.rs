@@ -1,4 +1,4 @@
-//! Builds the command and the host-side tests into one folder, for a GPU machine that has no Rust.
+//! Builds the command, the host-side tests and the peers' sources into one folder, for a GPU machine that has no Rust.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -16,8 +16,11 @@ pub fn build(sh: &Shell) -> Result<PathBuf> {
     sh.remove_path(&bundle)?;
     let tests = sh.create_dir(bundle.join("tests"))?;
     let mut bytes = 0;
-    for (name, file) in executables(sh, &["--package", "bitrev-cli", "--bins"])? {
-        bytes += fs::copy(file, bundle.join(name))?;
+    // One at a time, so that the example's launcher is built without cust.
+    for package in ["bitrev-cli", "cudarc-filter"] {
+        for (name, file) in executables(sh, &["--package", package, "--bins"])? {
+            bytes += fs::copy(file, bundle.join(name))?;
+        }
     }
     for (name, file) in executables(sh, &["--package", "bitrev-cuda", "--test", "*"])? {
         // Those never use a GPU.
@@ -26,7 +29,9 @@ pub fn build(sh: &Shell) -> Result<PathBuf> {
         }
     }
     sh.copy_file("tools/xtask/bundle/run.sh", &bundle)?;
-    sh.copy_file("benches/cub_select.cu", &bundle)?;
+    let (sppark, peers) = (sppark_headers(sh)?, bundle.join("peers"));
+    cmd!(sh, "cp -r benches/gpu {peers}").quiet().run()?;
+    cmd!(sh, "cp -r {sppark} {peers}").quiet().run()?;
     ensure!(bytes < MAX_BYTES, "the bundle has {bytes} bytes, more than {MAX_BYTES}");
     println!("{} MiB in {}; on the GPU machine, run its run.sh", bytes.div_ceil(1 << 20), bundle.display());
     Ok(bundle)
@@ -45,6 +50,16 @@ pub fn test(sh: &Shell) -> Result<()> {
     passed.with_context(|| report.clone())?;
     println!("bundle without a GPU: {}", report.lines().last().context("the report is empty")?);
     Ok(())
+}
+
+fn sppark_headers(sh: &Shell) -> Result<PathBuf> {
+    let metadata: Value =
+        serde_json::from_str(&cmd!(sh, "cargo metadata --quiet --format-version 1").quiet().read()?)?;
+    let mut packages = metadata["packages"].as_array().into_iter().flatten();
+    let manifest = packages
+        .find(|package| package["name"] == "sppark")
+        .and_then(|found| found["manifest_path"].as_str());
+    Ok(Path::new(manifest.context("the benchmarks do not depend on sppark")?).with_file_name("sppark"))
 }
 
 /// Builds the selected targets, and gives the name and file of each.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use xshell::{Cmd, Shell, cmd};
 
-use crate::{install, project, sysroot};
+use crate::{examples, install, project, sysroot};
 
 const PUBLISHED: [&str; 8] = [
     "bitrev",
@@ -21,7 +21,10 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 const MICROCONTROLLER: &str = "thumbv7em-none-eabi";
 
 const FIRMWARE_LIBRARY: &str = "#![no_std]\npub fn reverse(x: u32) -> u32 { bitrev::brev(x) }";
-const PTX_USER: &str = "fn main() { assert!(bitrev_cuda::PTX.contains(\"bitrev_brev_each_u32\")); }";
+const RAW_USER: &str = "fn main() {
+    assert!(bitrev_cuda::PTX.contains(\"bitrev_brev_each_u32\"));
+    println!(\"{}\", bitrev_cuda::raw::Kernels::load().unwrap_err());
+}";
 const CUST_USER: &str = "fn main() {
     let _context = bitrev_cuda::cust::quick_init();
     println!(\"{}\", bitrev_cuda::Kernels::load().unwrap_err());
@@ -111,8 +114,17 @@ fn try_libraries(sh: &Shell, user: &Shell, source: &Source) -> Result<()> {
         .read()?;
     ensure!(tree.lines().count() == 2, "bitrev brings a kernel crate other dependencies:\n{tree}");
 
-    project("bitrev-cuda", ", default-features = false", "main.rs", PTX_USER)?;
-    cargo(user, source, "run").run()?;
+    project("bitrev-cuda", ", default-features = false", "main.rs", RAW_USER)?;
+    // The loader takes the first file of that name, so an empty one hides any driver that this machine has.
+    let no_driver = user.create_dir("no-driver")?;
+    user.write_file(no_driver.join("libcuda.so.1"), "")?;
+    let said = cargo(user, source, "run").env("LD_LIBRARY_PATH", no_driver).read()?;
+    ensure!(said.starts_with("no NVIDIA driver"), "without a driver, the error was: {said}");
+    let said = cargo(user, source, "run").envs(examples::emulator_as_driver(sh)?).read()?;
+    ensure!(
+        said.contains("no CUDA context is current"),
+        "with a driver and no context, the error was: {said}"
+    );
 
     project("bitrev-cuda", "", "main.rs", CUST_USER)?;
     let toolkit = stub_toolkit(sh)?;

@@ -1,103 +1,75 @@
-//! `bitrev bench`: each bulk operation beside a plain copy that moves as many bytes.
+//! `bitrev bench`: checks each bulk job, then measures it beside a plain copy that moves as many bytes.
 
-mod cpu;
-mod device;
+mod meter;
+mod shapes;
 
 use std::io::{self, Write};
 
 use anyhow::Result;
-use bitrev_conformance::for_each_int;
+use bitrev_check_kernels::baseline;
+use bitrev_cuda::Kernels;
+use bitrev_cuda::internals::Module;
 
-use crate::device::Device;
-use crate::operation::{Each, Element, Operation, Permute};
+use self::meter::{Meter, Turn};
+use crate::device::{Device, Processor};
+use crate::job::{Mapping, Output, Route, Scan, Scanning, Verdict, inputs};
 
-const PERMUTATIONS: [Permute; 5] = [
-    Permute::Whole,
-    Permute::Into,
-    Permute::Chunks { len: 16 },
-    Permute::Chunks { len: 4096 },
-    Permute::Rows { width: 64 },
-];
-const DENSITIES: [u32; 3] = [1, 10, 50];
+const DENSITIES: [f64; 3] = [1.0, 10.0, 50.0];
 
-/// A processor under measurement. Each method gives the figures of one row.
-trait Rig {
-    fn map<T: Element>(&self, operation: impl Operation<T>, data: &[T]) -> Result<String>;
-    /// The permutation with one swap per element.
-    fn naive_permute<T: Element>(&self, data: &[T]) -> Result<String>;
-    fn count_ones(&self, words: &[u64]) -> Result<String>;
-    fn positions(&self, words: &[u64], ones: usize) -> Result<String>;
+/// Whether every result was right.
+pub fn run(mib: Option<usize>) -> Result<bool> {
+    let mut device = Device::open()?;
+    let mut checks = Module::load(bitrev_check_kernels::PTX)?;
+    baseline::NAMES.iter().try_for_each(|name| checks.look_up(name))?;
+    (device.product, device.checks) = (Some(Kernels::load()?), Some(checks));
+    let device_mib = if device.is_emulator { 1 } else { mib.unwrap_or(1024) };
+    Ok(table(Processor::Cpu, mib.unwrap_or(64))? & table(Processor::Device(&device), device_mib)?)
 }
 
-pub fn run(mib: Option<usize>) -> Result<()> {
-    let device = Device::open(bitrev_cuda::PTX)?;
-    let timed = "median ms   copy ms   speed of copy";
-    table(&cpu::Cpu, "CPU, one thread", mib.unwrap_or(64), timed)?;
-    if device.is_emulator {
-        let counted = "  sectors      copy  sectors / copy  bank conflicts";
-        table(&device, "emulator, which counts 32-byte sectors and measures no time", 1, counted)
-    } else {
-        table(&device, &device.name, mib.unwrap_or(1024), timed)
+fn table(processor: Processor<'_>, mib: usize) -> Result<bool> {
+    let (meter, mut out, mut passed) = (Meter::of(processor), io::stdout().lock(), true);
+    writeln!(out, "{}: {mib} MiB\n{:<34}{:<26}{}", meter.title(), "operation", "data", meter.columns())?;
+    let mut row = |operation: &str, data: &str, verdict: Verdict, figures: String| {
+        passed &= verdict.is_ok();
+        let mismatch = verdict.err().map(|what| format!("  MISMATCH: {what}"));
+        writeln!(out, "{operation:<34}{data:<26}{figures}{}", mismatch.unwrap_or_default())
+    };
+
+    let input = inputs::random(mib << 20);
+    let mut mapping = Mapping::new(processor, &input, [0; 2])?;
+    for (map, route) in shapes::maps(input.len(), matches!(processor, Processor::Device(_))) {
+        let (verdict, bytes) = (mapping.check(map, route)?, map.moved_bytes());
+        let figures = meter.measure(bytes, |turn| match turn {
+            Turn::Work => mapping.start(map, route),
+            Turn::Copy => mapping.copy(bytes),
+        })?;
+        let name =
+            if route == Route::Naive { "naive swaps, for contrast".to_owned() } else { map.to_string() };
+        row(&name, &format!("{}-byte elements", map.element_bytes), verdict, figures)?;
     }
-}
 
-fn table(rig: &impl Rig, title: &str, mib: usize, columns: &str) -> Result<()> {
-    let mut out = io::stdout().lock();
-    writeln!(out, "{title}: {mib} MiB\n{:<26}{:<22}{columns}", "operation", "data")?;
-    let mut row =
-        |operation: &str, data: String, figures: String| writeln!(out, "{operation:<26}{data:<22}{figures}");
-    let elements = |bytes: usize| format!("{bytes}-byte elements");
-
-    let mut random = fastrand::Rng::with_seed(1);
-    let data: Vec<u128> = (0..mib << 16).map(|_| random.u128(..)).collect();
-    for operation in Each::ALL {
-        for_each_int!(T in [u8, u16, u32, u64] => {
-            let figures = rig.map::<T>(operation, bytemuck::cast_slice(&data))?;
-            row(Operation::<T>::name(operation), elements(size_of::<T>()), figures)?;
-        });
-    }
-    for_each_int!(T in [u32, u64, u128, [u128; 2]] => {
-        let data = bytemuck::cast_slice::<_, T>(&data);
-        for operation in PERMUTATIONS {
-            let name = match (Operation::<T>::name(operation), operation) {
-                (name, Permute::Rows { width: size } | Permute::Chunks { len: size }) => {
-                    format!("{name} of {size}")
-                }
-                (name, _) => name.to_owned(),
-            };
-            row(&name, elements(size_of::<T>()), rig.map(operation, data)?)?;
-        }
-        row("naive swaps, for contrast", elements(size_of::<T>()), rig.naive_permute(data)?)?;
-    });
-    row("count_ones", "50% set".to_owned(), rig.count_ones(bytemuck::cast_slice(&data))?)?;
-
-    // At 50% the `u32` positions of this many bits fill the buffer size.
-    let log_bits = mib.ilog2() + 19;
+    let mut scan = |bitmap: &[u8], percent: f64, output| {
+        let scan = Scan { offset: 0, len: 8 * bitmap.len(), shift: 0, output };
+        let mut scanning = Scanning::new(processor, bitmap, scan)?;
+        let (verdict, bytes) = (scanning.check()?, scanning.moved_bytes() / 2);
+        let figures = meter.measure(bytes, |turn| match turn {
+            Turn::Work => scanning.start(),
+            Turn::Copy => mapping.copy(bytes),
+        })?;
+        anyhow::Ok(row(
+            &scan.to_string(),
+            &format!("2^{} bits, {percent}% set", scan.len.ilog2()),
+            verdict,
+            figures,
+        )?)
+    };
+    scan(&input, 50.0, None)?;
+    let output = Some(Output { position_bytes: size_of::<u32>(), capacity: |count| count });
+    // At 50% the positions of the shorter bitmap fill the buffer size.
     for percent in DENSITIES {
-        let mut word = || (0..64).fold(0, |word, _| (word << 1) | u64::from(random.u32(..100) < percent));
-        let words: Vec<u64> = (0..1 << (log_bits - 6)).map(|_| word()).collect();
-        let ones = words.iter().map(|word| word.count_ones() as usize).sum();
-        row(
-            "positions_into, u32",
-            format!("2^{log_bits} bits, {percent}% set"),
-            rig.positions(&words, ones)?,
-        )?;
+        scan(&inputs::with_density(input.len() / 16, percent), percent, output)?;
     }
-    Ok(writeln!(out)?)
-}
-
-/// The figures for some work and a copy, each of which gives its own seconds. They alternate after a warm-up.
-fn race(
-    rounds: usize,
-    mut work: impl FnMut() -> Result<f64>,
-    mut copy: impl FnMut() -> Result<f64>,
-) -> Result<String> {
-    let mut round = |_| Ok((work()?, copy()?));
-    round(0)?;
-    let (work, copy): (Vec<_>, Vec<_>) = (0..rounds).map(round).collect::<Result<_>>()?;
-    let [work, copy] = [work, copy].map(|mut seconds| {
-        seconds.sort_by(f64::total_cmp);
-        seconds[rounds / 2] * 1e3
-    });
-    Ok(format!("{work:>9.3}{copy:>10.3}{:>15.0}%", 100.0 * copy / work))
+    scan(&inputs::with_density((input.len() / 2).min(1 << 29), DENSITIES[0]), DENSITIES[0], output)?;
+    writeln!(out)?;
+    Ok(passed)
 }

@@ -77,7 +77,7 @@ symbols! {
     cuMemcpyHtoDAsync_v2(to: u64, from: u64, len: u64, stream: u64)
     cuMemcpyDtoHAsync_v2(to: u64, from: u64, len: u64, stream: u64)
     cuMemcpyDtoDAsync_v2(to: u64, from: u64, len: u64, stream: u64)
-    cuMemsetD8_v2(to: u64, value: u8, len: u64)
+    cuMemsetD8_v2(to: u64, value: u8, len: u64) { ptr::write_bytes(to as *mut u8, value, len as usize) }
     cuMemsetD8Async(to: u64, value: u8, len: u64, stream: u64)
     cuEventCreate(event: u64, flags: u32) { put(event, 1_u64) }
     cuEventRecord(event: u64, stream: u64)

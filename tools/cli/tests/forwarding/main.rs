@@ -110,15 +110,19 @@ fn every_symbol_forwards_its_arguments_and_status() {
 #[test]
 fn auto_takes_a_working_driver_and_its_wrong_results_are_caught() {
     let finished = with_driver(&FAKE, "auto", "", &["check"]);
-    finished.assert(1, "23 passed, 25 failed");
-    assert_eq!((finished.rows("fake ").len(), finished.stderr.as_str()), (25, ""));
+    finished.assert(1, "0 passed, 12 failed");
+    assert!(finished.stdout.contains("brev_each on fake: ") && finished.stderr.is_empty());
 }
 
 #[test]
-fn bench_times_a_gpu_with_events() {
+fn bench_times_a_gpu_with_events_and_checks_its_results() {
     let finished = with_driver(&FAKE, "cuda", "", &["bench", "--mib", "1"]);
-    finished.assert(0, "fake: 1 MiB");
-    assert_eq!(finished.rows("count_ones")[1], "count_ones 50% set 2.000 2.000 100%");
+    finished.assert(1, "fake: 1 MiB");
+    let row = &finished.rows("count_ones")[1];
+    assert!(
+        row.starts_with("count_ones 2^23 bits, 50% set 2.000 2.000 100% MISMATCH: expected a count"),
+        "{row}"
+    );
 }
 
 #[test]
@@ -130,7 +134,6 @@ fn driver_errors_name_their_cause_and_never_fall_back() {
         ("cuModuleLoadDataEx:222", "too old for this PTX"),
         ("cuMemAlloc_v2:2", "out of memory"),
         ("cuLaunchKernel:400", "another context"),
-        ("cuStreamSynchronize:700", "illegal address"),
     ];
     for (failure, cause) in failures {
         let finished = with_driver(&FAKE, "auto", failure, &["check"]);
@@ -138,6 +141,22 @@ fn driver_errors_name_their_cause_and_never_fall_back() {
         finished.assert(2, cause);
         assert!(!finished.stderr.contains("emulator"), "{}", finished.stderr);
     }
+}
+
+#[test]
+fn a_fault_on_a_gpu_is_a_wrong_result() {
+    for command in [&["check"][..], &["bench", "--mib", "1"]] {
+        with_driver(&FAKE, "auto", "cuStreamSynchronize:700", command).assert(1, "illegal address");
+    }
+}
+
+#[test]
+fn the_gpus_age_is_blamed_only_if_it_is_old() {
+    let mut command = bitrev("cuda");
+    command.arg("check").env("LD_LIBRARY_PATH", &*FAKE).env("FAKE_FAILURE", "cuModuleLoadDataEx:218");
+    assert!(!finish(&mut command).stderr.contains("sm_"));
+    finish(command.env("FAKE_OLD_GPU", "1"))
+        .assert(2, "this GPU is sm_68, and the kernels need sm_75 or later");
 }
 
 #[test]

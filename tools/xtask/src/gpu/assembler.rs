@@ -15,7 +15,12 @@ pub fn entries(ptx: &str) -> BTreeMap<&str, &str> {
 }
 
 /// A module in machine code.
-pub struct Machine(pub BTreeMap<String, Vec<String>>);
+pub struct Machine {
+    /// The opcodes of each kernel, without padding.
+    pub kernels: BTreeMap<String, Vec<String>>,
+    /// The registers that a thread of each needs.
+    pub registers: BTreeMap<String, u32>,
+}
 
 impl Machine {
     /// Assembles for `architecture`. A spill or any other use of local memory is an error.
@@ -24,16 +29,18 @@ impl Machine {
         let folder = sh.create_temp_dir()?;
         let (source, binary) = (folder.path().join("module.ptx"), folder.path().join("module.cubin"));
         sh.write_file(&source, ptx)?;
-        cmd!(
+        let assembled = cmd!(
             sh,
-            "{ptxas} -arch={architecture} --warn-on-spills --warn-on-local-memory-usage --warning-as-error"
+            "{ptxas} -v -arch={architecture} --warn-on-spills --warn-on-local-memory-usage --warning-as-error"
         )
         .arg(&source)
         .arg("-o")
         .arg(&binary)
         .quiet()
-        .run()
-        .with_context(|| format!("the PTX does not assemble cleanly for {architecture}"))?;
+        .ignore_status()
+        .output()?;
+        let said = String::from_utf8_lossy(&assembled.stderr);
+        ensure!(assembled.status.success(), "the PTX does not assemble cleanly for {architecture}:\n{said}");
         let listing = cmd!(sh, "{nvdisasm} --print-code {binary}").quiet().read()?;
 
         let instruction = Regex::new(r"/\*[0-9a-f]{4,}\*/\s+(?:@!?\w+ )?([A-Z][\w.]*)")?;
@@ -47,11 +54,13 @@ impl Machine {
             })
             .collect();
         ensure!(kernels.len() >= entries(ptx).len(), "kernels are missing from the {architecture} listing");
-        Ok(Self(kernels))
+        let usage = Regex::new(r"(?s)entry function '(\w+)'.*?Used (\d+) registers")?;
+        let registers = usage.captures_iter(&said).map(|found| Ok((found[1].to_owned(), found[2].parse()?)));
+        Ok(Self { kernels, registers: registers.collect::<Result<_>>()? })
     }
 
     /// The opcodes of one kernel, without padding.
     pub fn opcodes(&self, kernel: &str) -> Result<&[String]> {
-        Ok(self.0.get(kernel).with_context(|| format!("the module has no kernel {kernel}"))?)
+        Ok(self.kernels.get(kernel).with_context(|| format!("the module has no kernel {kernel}"))?)
     }
 }

@@ -19,7 +19,7 @@ pub fn run(sh: &Shell) -> Result<()> {
 
     let machine = Machine::assemble(sh, &ptx, ARCHITECTURE)?;
     let mut rows: Vec<_> =
-        machine.0.keys().filter_map(|name| name.strip_prefix("bitrev__")?.split_once("__")).collect();
+        machine.kernels.keys().filter_map(|name| name.strip_prefix("bitrev__")?.split_once("__")).collect();
     rows.sort_by_key(|&(operation, word)| (operation, word[1..].parse::<u32>().ok()));
     ensure!(
         LIMITS.iter().all(|&(operation, word, _)| rows.contains(&(operation, word))),

@@ -14,6 +14,10 @@ struct Module {
 
 const PRODUCT: Module = Module { package: "bitrev-entry", file: "host/bitrev.ptx" };
 const CHECKS: Module = Module { package: "bitrev-check-entry", file: "tools/check-kernels/check.ptx" };
+/// Every program embeds the module, and its driver compiles it.
+const MAX_PRODUCT_BYTES: usize = 400_000;
+const MIN_LOADS_IN_FLIGHT: usize = 4;
+const BLOCK_REGISTERS: u32 = 64 << 10;
 const ARCHITECTURES: [&str; 3] = ["sm_75", "sm_90", "sm_120"];
 /// Kernel, its instruction, how many it holds, and how many 32-bit `BREV` each becomes.
 const SELF_CHECKS: [(&str, &str, usize, usize); 2] =
@@ -29,6 +33,7 @@ pub fn write(sh: &Shell) -> Result<()> {
 
 pub fn check(sh: &Shell) -> Result<()> {
     let (product, checks) = (PRODUCT.current(sh)?, CHECKS.current(sh)?);
+    ensure!(product.len() < MAX_PRODUCT_BYTES, "{} has grown to {} bytes", PRODUCT.file, product.len());
     let unoptimised = compile::ptx(sh, CHECKS.package, "", Build::Unoptimised)?;
     for (kernel, instruction, count, _) in SELF_CHECKS {
         for (build, module) in [("shipped", &checks), ("opt-level 0", &unoptimised)] {
@@ -40,7 +45,7 @@ pub fn check(sh: &Shell) -> Result<()> {
         check_product(&Machine::assemble(sh, &product, architecture)?).context(architecture)?;
         check_self_checks(&Machine::assemble(sh, &checks, architecture)?).context(architecture)?;
     }
-    println!("the PTX is current, and assembles for {} with no calls or spills", ARCHITECTURES.join(", "));
+    println!("the PTX is current, and assembles for {} with no spills", ARCHITECTURES.join(", "));
     Ok(())
 }
 
@@ -53,12 +58,28 @@ fn check_self_checks(machine: &Machine) -> Result<()> {
 }
 
 fn check_product(machine: &Machine) -> Result<()> {
-    for (kernel, opcodes) in machine.0.iter().filter(|(name, _)| name.starts_with("bitrev_")) {
+    for (kernel, opcodes) in &machine.kernels {
         let has = |prefix: &str, suffix: &str| {
             opcodes.iter().any(|op| op.starts_with(prefix) && op.contains(suffix))
         };
-        ensure!(has("LDG", ".128") && has("STG", ".128"), "{kernel} lacks 128-bit accesses");
-        ensure!(!has("CALL", ""), "{kernel} makes a call");
+        ensure!(!has("LD.", "") && !has("ST.", ""), "{kernel} makes a generic access");
+        // `ptxas` gives a shuffle a call for the case that the warp has diverged.
+        ensure!(!has("CALL", "") || has("SHFL", ""), "{kernel} makes a call");
+        if kernel.starts_with("bitrev_") {
+            ensure!(has("LDG", ".128") && has("STG", ".128"), "{kernel} lacks 128-bit accesses");
+        }
+        if kernel.starts_with("permute_") {
+            let loads = |opcodes: &[String]| opcodes.iter().filter(|op| op.starts_with("LDG")).count();
+            let in_flight = opcodes.split(|op| op.starts_with("STS")).next().map_or(0, loads);
+            ensure!(in_flight >= MIN_LOADS_IN_FLIGHT, "{kernel} has only {in_flight} loads in flight");
+            // A step is one load for each of two tiles.
+            let threads = bitrev_abi::permute::max_threads(loads(opcodes) / 2);
+            let registers = machine.registers[kernel].next_multiple_of(8);
+            ensure!(
+                registers * threads <= BLOCK_REGISTERS,
+                "{threads} threads of {kernel} cannot have {registers} registers"
+            );
+        }
     }
     Ok(())
 }
