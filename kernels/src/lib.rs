@@ -34,6 +34,7 @@ pub mod lanes;
 mod permute;
 mod scalar;
 mod shape;
+mod shift;
 pub mod soft;
 mod word;
 

@@ -7,6 +7,8 @@
 //! assert_eq!(REFLECTED_CRC32, 0xedb8_8320);
 //! ```
 
+use crate::shift::shift_down;
+
 macro_rules! example {
     ($function:ident($($argument:expr),+) == $result:expr) => {
         concat!(
@@ -22,17 +24,19 @@ macro_rules! soft {
         #[doc = example!($brev(1) == 1 << ($word::BITS - 1))]
         #[inline]
         #[must_use]
-        #[cfg_attr(target_arch = "nvptx64", expect(unreachable_code))]
         pub const fn $brev(x: $word) -> $word {
             // Rust-CUDA crashes on a wide byte swap, and makes one of any other spelling.
             #[cfg(target_arch = "nvptx64")]
             return x.reverse_bits();
-            const fn swap_groups(x: $word, low_groups: $word, group_bits: u32) -> $word {
-                ((x & low_groups) << group_bits) | ((x >> group_bits) & low_groups)
+            #[cfg(not(target_arch = "nvptx64"))]
+            {
+                const fn swap_groups(x: $word, low_groups: $word, group_bits: u32) -> $word {
+                    ((x & low_groups) << group_bits) | ((x >> group_bits) & low_groups)
+                }
+                let x = swap_groups(x.swap_bytes(), $word::MAX / 17, 4);
+                let x = swap_groups(x, $word::MAX / 5, 2);
+                swap_groups(x, $word::MAX / 3, 1)
             }
-            let x = swap_groups(x.swap_bytes(), $word::MAX / 17, 4);
-            let x = swap_groups(x, $word::MAX / 5, 2);
-            swap_groups(x, $word::MAX / 3, 1)
         }
 
         /// Reverses the low `bits` bits of `x` and ignores the higher ones.
@@ -46,7 +50,7 @@ macro_rules! soft {
         #[track_caller]
         pub const fn $brev_low(x: $word, bits: u32) -> $word {
             assert!(bits <= $word::BITS, concat!("brev_low: more bits than a ", stringify!($word), " has"));
-            $brev(x).unbounded_shr($word::BITS - bits)
+            shift_down!($word: $brev(x), $word::BITS - bits)
         }
 
         /// Counts the zeros below the lowest set bit. Gives the width of the type for zero.
@@ -68,7 +72,7 @@ macro_rules! soft {
         pub const fn $clz(x: $word) -> u32 {
             let (mut smeared, mut shift) = (x, 1);
             while shift < $word::BITS {
-                smeared |= smeared >> shift;
+                smeared |= shift_down!($word: smeared, shift);
                 shift *= 2;
             }
             $popc(!smeared)
@@ -84,7 +88,7 @@ macro_rules! soft {
             // Shifts and adds sum the bytes, because small processors multiply in software.
             let (mut bytes, mut shift) = ((nibbles + (nibbles >> 4)) & ($word::MAX / 17), 8);
             while shift < $word::BITS {
-                bytes += bytes >> shift;
+                bytes += shift_down!($word: bytes, shift);
                 shift *= 2;
             }
             bytes as u8 as u32

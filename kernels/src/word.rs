@@ -1,6 +1,7 @@
 //! The integer types, each mapped to the primitives of its width.
 
 use crate::arch;
+use crate::shift::shift_down;
 
 /// One of the twelve integer types: `u8` to `u128`, `i8` to `i128`, `usize` and `isize`.
 ///
@@ -66,9 +67,9 @@ macro_rules! words {
                 let (mut x, mut bits) = (self as $unsigned, bits);
                 // An AVR shifts by one bit at a time, but moves a byte at once.
                 while cfg!(target_arch = "avr") && Self::WIDTH > 16 && bits >= 8 {
-                    (x, bits) = (x.unbounded_shr(8), bits - 8);
+                    (x, bits) = (shift_down!($unsigned: x, 8), bits - 8);
                 }
-                x.unbounded_shr(bits) as Self
+                shift_down!($unsigned: x, bits) as Self
             }
             #[inline]
             fn from_count(count: u32) -> Self {

@@ -26,6 +26,11 @@ mod faulty {
         x.swap_bytes()
     }
 
+    #[unsafe(no_mangle)]
+    fn wide_shift(x: u128, bits: u32) -> u128 {
+        x >> bits
+    }
+
     #[inline(never)]
     #[unsafe(no_mangle)]
     fn hidden_count(len: usize) -> bool {

@@ -1,5 +1,5 @@
-//! Rust-CUDA compiles a kernel that reaches a 64- or 128-bit count to an empty one, with no diagnostic, and
-//! crashes on a wide byte swap. The same intrinsics show in the unoptimised LLVM IR of rustc's own backend, where this looks for them.
+//! Rust-CUDA miscompiles a 64- or 128-bit count and a 128-bit shift by a run-time 0, with no diagnostic, and crashes
+//! on a wide byte swap. All show in the unoptimised LLVM IR of rustc's own backend, where this looks for them.
 
 use anyhow::{Result, ensure};
 use regex::Regex;
@@ -23,19 +23,24 @@ pub fn run(sh: &Shell) -> Result<()> {
         let found = unsafe_intrinsics(&compile::ir(sh, package, features)?);
         ensure!(found.is_empty(), "{package} uses what Rust-CUDA cannot compile:\n{}", found.join("\n"));
     }
-    println!("no GPU code swaps bytes, or uses a count of core's that is not 32-bit");
+    println!(
+        "no GPU code swaps bytes, shifts 128 bits by a variable, or uses a count of core's that is not 32-bit"
+    );
     Ok(())
 }
 
-/// Each byte swap and each count that is not 32-bit, with the function that holds it.
+/// Each byte swap, each 128-bit shift by a variable and each count that is not 32-bit, with the function that holds it.
 fn unsafe_intrinsics(ir: &str) -> Vec<String> {
-    let pattern =
-        Regex::new(r"(?m)^define [^@]*@([^(]+)\(|call [^@\n]*@llvm\.((?:bswap|ctlz|cttz|ctpop)\.\w+)");
+    let pattern = Regex::new(concat!(
+        r"(?m)^define [^@]*@([^(]+)\(|call [^@\n]*@llvm\.((?:bswap|ctlz|cttz|ctpop)\.\w+)",
+        r"|= (shl|lshr|ashr) [a-z ]*i128 [^,]+, %",
+    ));
     let mut function = "";
     let mut found = Vec::new();
     for item in pattern.expect("the pattern is valid").captures_iter(ir) {
         match item.get(1) {
             Some(name) => function = name.as_str(),
+            None if item.get(2).is_none() => found.push(format!("{}.i128 in {function}", &item[3])),
             None if item[2].starts_with("ct") && item[2].ends_with(".i32") => {}
             None => found.push(format!("{} in {function}", &item[2])),
         }
@@ -48,14 +53,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn catches_a_swap_a_direct_count_and_a_hidden_one() {
+    fn catches_a_swap_a_shift_a_direct_count_and_a_hidden_one() {
         let ir = compile::ir(&crate::project::shell().unwrap(), "bitrev-probe", "faulty").unwrap();
         let mut found = unsafe_intrinsics(&ir);
         found.sort();
-        assert_eq!(found.len(), 3, "{found:?}");
+        assert_eq!(found.len(), 4, "{found:?}");
         assert!(found[0].starts_with("bswap.i128 in "), "{found:?}");
         assert!(found[1].starts_with("ctpop.i64 in "), "{found:?}");
         assert!(found[2].starts_with("cttz.i64 in "), "{found:?}");
+        assert!(found[3].starts_with("lshr.i128 in "), "{found:?}");
     }
 
     #[test]
