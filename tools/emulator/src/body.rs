@@ -11,8 +11,8 @@ use crate::tokens::{Cursor, integer};
 use crate::{Kernel, SyntaxError};
 
 const MAX_LOCAL_BYTES: u64 = 512 << 10;
-/// Past this many instructions a call is refused, since nested ones can multiply without bound.
-const MAX_INSTRUCTIONS: usize = 1 << 18;
+/// A kernel that calls expand past this is refused, since nested ones can multiply without bound.
+const MAX_INSTRUCTIONS: usize = 1 << 20;
 /// Local variables are aligned to this, with a gap after each so that an overrun does not land in the next.
 const LOCAL_ALIGNMENT: u64 = 16;
 
@@ -141,6 +141,10 @@ impl<'a> Builder<'a, '_> {
         );
         self.kernel.code.push(instruction);
         let Some((name, bindings)) = call else { return Ok(()) };
+        if at > MAX_INSTRUCTIONS {
+            let message = format!("calls expand a kernel past {MAX_INSTRUCTIONS} instructions");
+            return Err(self.items.functions[name].body.error(message));
+        }
 
         let (caller, frame_start) = (self.scope.enter(), self.local_end());
         bindings
@@ -162,7 +166,7 @@ impl<'a> Builder<'a, '_> {
     /// The function that a statement calls, and the address of each of its results and parameters. `None` for any
     /// other statement, and for a call that is indirect, recursive, or to a function that is only declared.
     fn call(&self, statement: &Statement<'a, '_>) -> Option<(&'a str, Vec<(&'a str, u64)>)> {
-        if !matches!(statement.opcode, "call" | "call.uni") || self.kernel.code.len() > MAX_INSTRUCTIONS {
+        if !matches!(statement.opcode, "call" | "call.uni") {
             return None;
         }
         let (results, name, arguments): (&[_], _, &[_]) = match *split_operands(statement.operands) {

@@ -98,3 +98,13 @@ fn calls_that_cannot_be_followed_are_refused_when_reached() {
         assert!(fault(call).contains("does not know `call"), "{call}");
     }
 }
+
+#[test]
+fn calls_that_multiply_without_bound_are_refused() {
+    let functions: String =
+        (1..30).map(|n| format!(".func f{n}() {{ call f{0}; call f{0}; }}\n", n - 1)).collect();
+    let header = ".version 6.3\n.target sm_75\n.address_size 64\n.func f0() { ret; }";
+    let ptx = format!("{header}\n{functions}.visible .entry k() {{ call f29; }}");
+    let error = bitrev_emulator::Module::parse(&ptx).err().unwrap().to_string();
+    assert!(error.contains("calls expand a kernel past"), "{error}");
+}
