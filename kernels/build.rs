@@ -11,9 +11,19 @@ fn main() {
     // Kernels and boot loaders build for these architectures with the vector registers switched off.
     let x86_vectors = arch == "x86_64" && has_feature("sse2");
     set_cfg("x86_vectors", x86_vectors);
-    set_cfg("neon_vectors", arch == "aarch64" && little_endian && has_feature("neon"));
+    let neon_vectors = arch == "aarch64" && little_endian && has_feature("neon");
+    set_cfg("neon_vectors", neon_vectors);
+    set_cfg("vectors", x86_vectors || neon_vectors);
     // The AVX-512 and GFNI intrinsics are stable from Rust 1.89.
     set_cfg("avx512_vectors", x86_vectors && rustc_minor_version().is_some_and(|minor| minor >= 89));
+
+    // Only under an operating system may the permutation put a buffer on the stack.
+    set_cfg(
+        "tiles",
+        ["CARGO_CFG_TARGET_FAMILY", "CARGO_FEATURE_RAYON"]
+            .iter()
+            .any(|name| env::var(name).is_ok_and(|value| !value.is_empty())),
+    );
 
     println!(
         r#"cargo::rustc-check-cfg=cfg(mcu, values("none", "arm_baseline", "arm_mainline", "avr", "msp430", "riscv32"))"#

@@ -4,7 +4,7 @@ mod report;
 
 use std::time::{Duration, Instant};
 
-use bitrev::internals::each::Path;
+use bitrev::internals::Level;
 pub use report::{SCALING_BYTES, geometric_mean, print_scaling, summary};
 
 const SAMPLE_TIME: Duration = Duration::from_millis(2);
@@ -44,12 +44,12 @@ impl Race {
 }
 
 /// The path that a command line names.
-pub fn path_named(name: &str) -> Result<Path, String> {
-    match Path::all().find(|&(known, _)| known == name) {
+pub fn path_named(name: &str) -> Result<Level, String> {
+    match Level::all().find(|&(known, _)| known == name) {
         Some((_, path)) => path.ok_or_else(|| "this processor lacks that path".to_owned()),
         None => Err(format!(
             "the paths are: {}",
-            Path::all().map(|(name, _)| name).collect::<Vec<_>>().join(", ")
+            Level::all().map(|(name, _)| name).collect::<Vec<_>>().join(", ")
         )),
     }
 }

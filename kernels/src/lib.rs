@@ -27,7 +27,6 @@
 
 mod arch;
 mod bitmap;
-mod cpu;
 mod each;
 mod error;
 pub mod lanes;
@@ -35,23 +34,29 @@ mod permute;
 mod scalar;
 mod shape;
 mod shift;
+mod simd;
 pub mod soft;
 mod word;
 
-pub use bitmap::api::*;
+pub use bitmap::{api::*, view::Bitmap};
 pub use each::api::*;
+#[cfg(feature = "rayon")]
+pub use each::parallel::{par_brev_each, par_brev_each_into, par_ctz_each, par_ctz_each_into};
 pub use error::Error;
 pub use permute::api::*;
+#[cfg(feature = "rayon")]
+pub use permute::parallel::*;
 pub use scalar::{brev, brev_low, checked_brev_low, clz, ctz, ffs, popc};
 pub use word::Word;
 
-/// Not API: lets this project's tests reach each path by name, and its host crate share the argument checks.
+/// Not API: lets this project's tests reach each level by name, and its host crate share the argument checks.
 #[doc(hidden)]
 pub mod internals {
     pub use crate::arch::internals as arch;
     pub use crate::bitmap::internals as bitmap;
     pub use crate::each::internals as each;
     pub use crate::permute::internals as permute;
+    pub use crate::simd::Level;
     pub mod shape {
         pub use crate::shape::*;
     }

@@ -20,8 +20,7 @@ pub fn log_len(len: usize) -> Result<u32, Error> {
         return Err(Error::NotPowerOfTwo { len });
     }
     // The tuned count may not fold for a constant length, which the unbuffered path relies on.
-    let bits =
-        if cfg!(any(x86_vectors, neon_vectors)) { crate::ctz(len) } else { crate::soft::ctz_usize(len) };
+    let bits = if cfg!(vectors) { crate::ctz(len) } else { crate::soft::ctz_usize(len) };
     Ok(if len == 0 { 0 } else { bits })
 }
 

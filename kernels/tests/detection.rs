@@ -1,11 +1,10 @@
 //! The vector paths on offer against the standard library's view of the processor. A path that went missing
 //! would cost speed and its own tests, and nothing else would fail.
 
-#![cfg(any(x86_vectors, neon_vectors))]
+#![cfg(x86_vectors)]
 
-use bitrev::internals::{each, permute};
+use bitrev::internals::Level;
 
-#[cfg(x86_vectors)]
 fn processor_has(path: &str) -> bool {
     macro_rules! has {
         ($($feature:tt),+) => { $(is_x86_feature_detected!($feature))&&+ };
@@ -20,19 +19,24 @@ fn processor_has(path: &str) -> bool {
         "avx512vl" => avx512vl,
         "avx2" => avx2,
         "ssse3" => has!("ssse3"),
-        _ => path != "neon",
+        _ => path == "generic",
     }
 }
 
-#[cfg(neon_vectors)]
-fn processor_has(path: &str) -> bool {
-    path != "avx2"
+#[test]
+fn a_level_is_offered_if_and_only_if_the_processor_has_it() {
+    for (name, level) in Level::all() {
+        assert_eq!(level.is_some(), processor_has(name), "{name}");
+    }
 }
 
 #[test]
-fn a_path_is_offered_if_and_only_if_the_processor_has_it() {
-    let permutations = permute::Path::all().map(|(name, path)| (name, path.is_some()));
-    for (name, offered) in each::Path::all().map(|(name, path)| (name, path.is_some())).chain(permutations) {
-        assert_eq!(offered, processor_has(name), "{name}");
+fn the_remembered_level_is_the_widest_that_the_processor_has() {
+    let widest = ["avx512", "avx512vl", "avx2", "ssse3", "generic"]
+        .into_iter()
+        .find(|name| processor_has(name) && (cfg!(avx512_vectors) || !name.contains("512")));
+    // The first call detects, and the second remembers.
+    for level in [Level::best(), Level::best()] {
+        assert_eq!(format!("{level:?}").to_lowercase().split('(').next(), widest);
     }
 }

@@ -3,7 +3,8 @@
 mod support;
 
 use bitrev::Error;
-use bitrev::internals::each::{self, Brev, Ctz, Op, Path, STREAM_BYTES};
+use bitrev::internals::Level;
+use bitrev::internals::each::{self, Brev, Ctz, Op, STREAM_BYTES};
 use bitrev_conformance::inputs::{self, Random};
 use bitrev_conformance::{Int, for_each_int, oracle};
 use fastrand::Rng;
@@ -84,7 +85,7 @@ fn every_value_on_every_path() {
 
 #[test]
 fn every_length_stays_between_unmapped_pages() {
-    fn check<O: Op, T: Int>(path: Path) {
+    fn check<O: Op, T: Int>(path: Level) {
         // A head, two steps of the unrolled loop and a tail.
         const BYTES: usize = 10 * VECTOR_BYTES;
         let cases = Cases::<T>::random::<O>(BYTES / size_of::<T>());
@@ -110,7 +111,7 @@ fn every_length_stays_between_unmapped_pages() {
 
 #[test]
 fn any_alignment_leaves_the_neighbours_alone() {
-    fn check<O: Op, T: Int>(path: Path) {
+    fn check<O: Op, T: Int>(path: Level) {
         let lanes = VECTOR_BYTES / size_of::<T>();
         let cases = Cases::<T>::random::<O>(12 * lanes);
         let mut random = Rng::with_seed(2);
@@ -147,8 +148,7 @@ fn streamed_destinations() {
 }
 
 #[test]
-fn the_public_functions_take_the_fastest_path() {
-    assert_eq!(format!("{:?}", Path::best()), format!("{:?}", paths()[0]));
+fn the_public_functions_apply_their_own_operation() {
     for_each_int!(T => {
         check_pair(&Cases::<T>::random::<Brev>(333), bitrev::brev_each, bitrev::brev_each_into, "brev");
         check_pair(&Cases::<T>::random::<Ctz>(333), bitrev::ctz_each, bitrev::ctz_each_into, "ctz");

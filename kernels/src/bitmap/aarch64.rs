@@ -3,42 +3,20 @@
 use core::arch::aarch64::*;
 use core::mem::transmute;
 
-use super::api::{Bitmap, Position};
 use super::decode::Widen;
-use super::generic;
-use super::vector::{self, Block, Scan};
-use crate::cpu::Path;
-
-/// The target guarantees it.
-#[derive(Clone, Copy)]
-struct Neon;
-
-pub(super) fn count_ones(path: Path, bitmap: Bitmap<'_>) -> usize {
-    match path {
-        Path::Generic => generic::count_ones(bitmap),
-        Path::Neon => vector::count_ones(bitmap),
-    }
-}
-
-pub(super) fn positions_into<P: Position>(path: Path, bitmap: Bitmap<'_>, output: &mut [P]) -> Option<usize> {
-    match path {
-        Path::Generic => generic::positions_into(bitmap, output),
-        Path::Neon => vector::positions_into(Neon, bitmap, output),
-    }
-}
-
-/// Arm's cores notice a stream of stores and stop fetching its lines, which a prefetch would undo.
-#[inline(always)]
-pub(super) fn prefetch_output<P>(_to: *mut P, _lines: usize) {}
+use super::position::Position;
+use super::queue::Section;
+use super::vector::Scan;
+use crate::simd::Neon;
 
 impl Scan for Neon {
     #[inline(always)]
-    fn nonzero_words(self, block: &Block) -> u64 {
-        // SAFETY: the target has NEON, and a block is aligned vectors.
+    fn nonzero_words(self, section: &Section) -> u64 {
+        // SAFETY: the target has NEON, and a section is aligned vectors.
         unsafe {
             let weights = vreinterpretq_u8_u64(vdupq_n_u64(0x8040_2010_0804_0201));
             let [a, b, c, d] =
-                transmute::<&Block, &[[uint8x16_t; 8]; 4]>(block).map(|[a, b, c, d, e, f, g, h]| {
+                transmute::<&Section, &[[uint8x16_t; 8]; 4]>(section).map(|[a, b, c, d, e, f, g, h]| {
                     // Three pairwise maxima shrink a word to its largest byte.
                     let low = vpmaxq_u8(vpmaxq_u8(a, b), vpmaxq_u8(c, d));
                     let high = vpmaxq_u8(vpmaxq_u8(e, f), vpmaxq_u8(g, h));

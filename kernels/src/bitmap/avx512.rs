@@ -6,35 +6,33 @@ use core::arch::x86_64::*;
 use core::array;
 use core::mem::transmute;
 
-use super::api::{Bitmap, Position};
-use super::queue::{Batch, Decode};
-use super::vector::{self, Block, Scan};
-use super::x86_64::{prefetch_after, prefetch_output};
-use crate::cpu::Avx512;
+use super::position::Position;
+use super::queue::{Batch, Decode, Section, prefetch_output};
+use super::run::Bitmaps;
+use super::vector::Scan;
+use super::view::Bitmap;
+use crate::Word;
+use crate::simd::{Avx2, Avx512, Avx512Vl};
 
-#[target_feature(enable = "avx512f,avx512vl,avx512vpopcntdq,bmi1,bmi2,popcnt")]
-pub(super) fn count_ones(bitmap: Bitmap<'_>) -> usize {
-    vector::count_ones(bitmap)
-}
+/// With its own features enabled, the compiler would use 512-bit vectors.
+impl Bitmaps for Avx512Vl {
+    #[inline]
+    fn count_ones<W: Word>(self, bitmap: Bitmap<'_, W>) -> usize {
+        Avx2::from(self).count_ones(bitmap)
+    }
 
-#[target_feature(
-    enable = "avx512f,avx512bw,avx512vl,avx512vbmi,avx512vbmi2,avx512vpopcntdq,bmi1,bmi2,popcnt"
-)]
-pub(super) fn positions_into<P: Position>(
-    unit: Avx512,
-    bitmap: Bitmap<'_>,
-    output: &mut [P],
-) -> Option<usize> {
-    vector::positions_into(unit, bitmap, output)
+    #[inline]
+    fn positions_into<W: Word, P: Position>(self, bitmap: Bitmap<'_, W>, output: &mut [P]) -> Option<usize> {
+        Avx2::from(self).positions_into(bitmap, output)
+    }
 }
 
 impl Scan for Avx512 {
     #[inline(always)]
-    fn nonzero_words(self, block: &Block) -> u64 {
-        prefetch_after(block);
-        // SAFETY: `self` proves the features, and a block is aligned vectors.
+    fn nonzero_words(self, section: &Section) -> u64 {
+        // SAFETY: `self` proves the features, and a section is aligned vectors.
         unsafe {
-            let [a, b, c, d, e, f, g, h] = *transmute::<&Block, &[__m512i; 8]>(block);
+            let [a, b, c, d, e, f, g, h] = *transmute::<&Section, &[__m512i; 8]>(section);
             // Packing saturates, so a word shrinks to a byte that is zero only if the word was.
             let low = _mm512_packs_epi32(_mm512_packs_epi32(a, b), _mm512_packs_epi32(c, d));
             let high = _mm512_packs_epi32(_mm512_packs_epi32(e, f), _mm512_packs_epi32(g, h));
@@ -47,7 +45,8 @@ impl Scan for Avx512 {
     }
 }
 
-impl Decode for Avx512 {
+// SAFETY: the masks store exactly the positions.
+unsafe impl Decode for Avx512 {
     const OVERSHOOT: usize = 0;
 
     #[inline(always)]

@@ -2,11 +2,11 @@
 
 use core::ops::Range;
 
-use super::api::Bitmap;
+use super::view::Bitmap;
 use crate::Word;
 
 pub(super) const CHUNK_BITS: usize = usize::BITS as usize;
-const HAS_VECTORS: bool = cfg!(any(x86_vectors, neon_vectors));
+const HAS_VECTORS: bool = cfg!(vectors);
 /// Chunks that are tested one by one before a gap is again sought with vectors.
 const WINDOW: usize = if HAS_VECTORS { 256 } else { usize::MAX };
 
@@ -64,10 +64,7 @@ impl<'a, W: Word> Chunks<'a, W> {
     ///
     /// Large processors test `UNROLL` chunks per turn. That speeds up gaps, at some cost where there are none.
     #[inline(always)]
-    #[cfg_attr(
-        not(any(x86_vectors, neon_vectors)),
-        expect(clippy::never_loop, reason = "only vectors go round")
-    )]
+    #[cfg_attr(not(vectors), expect(clippy::never_loop, reason = "only vectors go round"))]
     pub(super) fn seek<const UNROLL: usize>(&mut self, level: usize) -> Option<usize> {
         loop {
             'window: loop {
@@ -83,9 +80,9 @@ impl<'a, W: Word> Chunks<'a, W> {
                     }
                 }
             }
-            #[cfg(any(x86_vectors, neon_vectors))]
+            #[cfg(vectors)]
             if self.next < self.last_index {
-                self.advance(super::vector::level_chunks(self.words, self.next..self.last_index, level));
+                self.advance(level_chunks(self.words, self.next..self.last_index, level));
                 self.open_window();
                 continue;
             }
@@ -151,4 +148,22 @@ fn load<W: Word>(words: &[W], index: usize) -> usize {
 unsafe fn load_whole<W: Word>(words: &[W], index: usize) -> usize {
     // SAFETY: the caller vouches for the span.
     pack(unsafe { words.get_unchecked(span::<W>(index)) }, index)
+}
+
+#[cfg(vectors)]
+#[inline]
+pub(super) fn bytes_of<W: Word>(words: &[W]) -> &[u8] {
+    // SAFETY: a `Word` has no padding.
+    unsafe { core::slice::from_raw_parts(words.as_ptr().cast(), size_of_val(words)) }
+}
+
+/// How many of the first `chunks` equal `level`, which is 0 or all ones, rounded down to whole steps.
+#[cfg(vectors)]
+#[cold]
+fn level_chunks<W: Word>(words: &[W], chunks: Range<usize>, level: usize) -> usize {
+    const STEP_BYTES: usize = 128;
+    let bytes = &bytes_of(words)[chunks.start * size_of::<usize>()..chunks.end * size_of::<usize>()];
+    let is_level =
+        |step: &&[u8; STEP_BYTES]| step.iter().fold(0, |other, byte| other | (byte ^ level as u8)) == 0;
+    bytes.as_chunks().0.iter().take_while(is_level).count() * (STEP_BYTES / size_of::<usize>())
 }

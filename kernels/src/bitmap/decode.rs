@@ -5,9 +5,8 @@
 
 use core::ptr;
 
-use super::api::Position;
-use super::native::prefetch_output;
-use super::queue::{Batch, Decode};
+use super::position::Position;
+use super::queue::{Batch, Decode, prefetch_output};
 
 /// The most elements written past the last position.
 const OVERSHOOT: usize = 11;
@@ -45,7 +44,8 @@ static BYTES: ByteTable = {
     table
 };
 
-impl<U: Widen> Decode for U {
+// SAFETY: each method advances by the count of ones, and writes at most one step past it.
+unsafe impl<U: Widen> Decode for U {
     const OVERSHOOT: usize = OVERSHOOT;
 
     #[inline(always)]

@@ -1,7 +1,9 @@
 //! The portable path: one chunk at a time, with no table and no buffer.
 
-use super::api::{Bitmap, Position};
 use super::chunks::Chunks;
+use super::iter::Ones;
+use super::position::Position;
+use super::view::Bitmap;
 use crate::Word;
 
 #[inline]
@@ -14,7 +16,7 @@ pub(super) fn count_ones<W: Word>(bitmap: Bitmap<'_, W>) -> usize {
 #[inline]
 pub(super) fn positions_into<W: Word, P: Position>(bitmap: Bitmap<'_, W>, output: &mut [P]) -> Option<usize> {
     let mut count = 0;
-    for position in bitmap.ones() {
+    for position in Ones::new(bitmap) {
         *output.get_mut(count)? = P::truncate(position);
         count += 1;
     }

@@ -3,8 +3,8 @@
 use core::iter::FusedIterator;
 use core::ops::Range;
 
-use super::api::Bitmap;
 use super::chunks::{CHUNK_BITS, Chunks};
+use super::view::Bitmap;
 use crate::Word;
 
 /// The positions of a bitmap's set bits, ascending. Made by [`Bitmap::ones`].

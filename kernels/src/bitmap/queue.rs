@@ -3,21 +3,33 @@
 use core::mem::MaybeUninit;
 use core::{iter, slice};
 
-use super::api::{Bitmap, Position};
 use super::chunks::{CHUNK_BITS, Chunks};
-use super::vector::{BLOCK_BITS, BLOCK_WORDS, Block};
+use super::position::Position;
+use super::view::Bitmap;
+use crate::simd::prefetch;
+
+pub(super) const SECTION_WORDS: usize = 64;
+pub(super) const SECTION_BITS: usize = 64 * SECTION_WORDS;
+
+/// Whole cache lines of the bitmap.
+#[repr(C, align(64))]
+pub(super) struct Section(pub(super) [u64; SECTION_WORDS]);
 
 /// A queue this long is decoded before it takes more.
 pub(super) const BATCH_WORDS: usize = 128;
-/// Words taken from a block between tests for its end.
+/// Words taken from a section between tests for its end.
 const PUSH_STEP: usize = 8;
-/// With this many words that are not zero, decoding a block's zeros costs less than leaving them out.
-const WHOLE_BLOCK_WORDS: usize = 44;
-/// An unfinished batch, and then a block, or a view of less than a block and the part chunks at its ends.
-const CAPACITY: usize = BATCH_WORDS + BLOCK_BITS / CHUNK_BITS + 2;
+/// With this many words that are not zero, decoding a section's zeros costs less than leaving them out.
+const WHOLE_SECTION_WORDS: usize = 44;
+/// An unfinished batch, and then a section, or a view of less than a section and the part chunks at its ends.
+const CAPACITY: usize = BATCH_WORDS + SECTION_BITS / CHUNK_BITS + 2;
 
 /// A vector unit that turns words into positions. A value proves that the processor has it.
-pub(super) trait Decode: Copy {
+///
+/// # Safety
+///
+/// `decode` gives the true end of the positions, and keeps to its overshoot.
+pub(super) unsafe trait Decode: Copy {
     /// How many elements [`decode`](Self::decode) may write past the last position.
     const OVERSHOOT: usize;
 
@@ -27,6 +39,14 @@ pub(super) trait Decode: Copy {
     ///
     /// There is room for the positions and the overshoot.
     unsafe fn decode<P: Position>(self, batch: Batch<'_>, to: *mut P) -> *mut P;
+}
+
+/// Asks for `lines` cache lines of the output, well ahead of the stores at `to`, which would wait for each.
+#[inline(always)]
+pub(super) fn prefetch_output<P>(to: *mut P, lines: usize) {
+    for line in 0..lines {
+        prefetch::near(to.wrapping_byte_add(2048 + prefetch::LINE_BYTES * line));
+    }
 }
 
 /// Words, few of them zero, with the position of each one's bit 0.
@@ -81,7 +101,7 @@ impl Queue {
         }
     }
 
-    /// Queues a view that holds no whole block, and starts at position `base`.
+    /// Queues a view that holds no whole section, and starts at position `base`.
     #[inline(always)]
     pub(super) fn push_view(&mut self, view: Bitmap<'_>, base: usize) {
         let (first, chunks) = Chunks::first(view);
@@ -95,15 +115,15 @@ impl Queue {
         self.len = len;
     }
 
-    /// Queues the words that `nonzero` marks in a block, which starts at position `base`.
+    /// Queues the words that `nonzero` marks in a section, which starts at position `base`.
     #[inline(always)]
-    pub(super) fn push_block(&mut self, block: &Block, mut nonzero: u64, base: usize) {
-        let words = &mut self.words[self.len..][..BLOCK_WORDS];
-        let bases = &mut self.bases[self.len..][..BLOCK_WORDS];
+    pub(super) fn push_section(&mut self, section: &Section, mut nonzero: u64, base: usize) {
+        let words = &mut self.words[self.len..][..SECTION_WORDS];
+        let bases = &mut self.bases[self.len..][..SECTION_WORDS];
         let marked = nonzero.count_ones() as usize;
-        if marked >= WHOLE_BLOCK_WORDS {
-            self.len += BLOCK_WORDS;
-            for (index, &word) in block.0.iter().enumerate() {
+        if marked >= WHOLE_SECTION_WORDS {
+            self.len += SECTION_WORDS;
+            for (index, &word) in section.0.iter().enumerate() {
                 words[index].write(word);
                 bases[index].write(base + 64 * index);
             }
@@ -111,10 +131,10 @@ impl Queue {
         }
         self.len += marked;
         // What a step takes after the last marked word lies past the queue's end.
-        for step in 0..BLOCK_WORDS / PUSH_STEP {
+        for step in 0..SECTION_WORDS / PUSH_STEP {
             for slot in step * PUSH_STEP..(step + 1) * PUSH_STEP {
-                let index = nonzero.trailing_zeros() as usize % BLOCK_WORDS;
-                words[slot].write(block.0[index]);
+                let index = nonzero.trailing_zeros() as usize % SECTION_WORDS;
+                words[slot].write(section.0[index]);
                 bases[slot].write(base + 64 * index);
                 nonzero &= nonzero.wrapping_sub(1);
             }

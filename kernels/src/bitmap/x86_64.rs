@@ -1,93 +1,22 @@
-//! SSSE3 and AVX2, and the choice among x86's vector units.
+//! SSSE3 and AVX2.
 
 use core::arch::x86_64::*;
 use core::mem::transmute;
 
-use super::api::{Bitmap, Position};
 use super::decode::Widen;
-use super::generic;
-use super::vector::{self, Block, Scan};
-use crate::cpu::{Avx2, Path, Ssse3};
-
-#[inline]
-pub(super) fn count_ones(path: Path, bitmap: Bitmap<'_>) -> usize {
-    // SAFETY: a path proves its features.
-    unsafe {
-        match path {
-            Path::Generic => generic::count_ones(bitmap),
-            Path::Ssse3(_) => count_ones_ssse3(bitmap),
-            Path::Avx2(_) => count_ones_avx2(bitmap),
-            #[cfg(avx512_vectors)]
-            Path::Avx512Vl(_) => count_ones_avx2(bitmap),
-            #[cfg(avx512_vectors)]
-            Path::Avx512(_) => super::avx512::count_ones(bitmap),
-        }
-    }
-}
-
-#[inline]
-pub(super) fn positions_into<P: Position>(path: Path, bitmap: Bitmap<'_>, output: &mut [P]) -> Option<usize> {
-    // SAFETY: a path proves its features.
-    unsafe {
-        match path {
-            Path::Generic => generic::positions_into(bitmap, output),
-            Path::Ssse3(unit) => positions_into_ssse3(unit, bitmap, output),
-            Path::Avx2(unit) => positions_into_avx2(unit, bitmap, output),
-            #[cfg(avx512_vectors)]
-            Path::Avx512Vl(unit) => positions_into_avx2(unit.into(), bitmap, output),
-            #[cfg(avx512_vectors)]
-            Path::Avx512(unit) => super::avx512::positions_into(unit, bitmap, output),
-        }
-    }
-}
-
-#[target_feature(enable = "ssse3")]
-fn count_ones_ssse3(bitmap: Bitmap<'_>) -> usize {
-    vector::count_ones(bitmap)
-}
-
-#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-fn count_ones_avx2(bitmap: Bitmap<'_>) -> usize {
-    vector::count_ones(bitmap)
-}
-
-#[target_feature(enable = "ssse3")]
-fn positions_into_ssse3<P: Position>(unit: Ssse3, bitmap: Bitmap<'_>, output: &mut [P]) -> Option<usize> {
-    vector::positions_into(unit, bitmap, output)
-}
-
-#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-fn positions_into_avx2<P: Position>(unit: Avx2, bitmap: Bitmap<'_>, output: &mut [P]) -> Option<usize> {
-    vector::positions_into(unit, bitmap, output)
-}
-
-/// Asks for the block a page further on. A sparse bitmap is scanned faster than the processor fetches it unasked.
-#[inline(always)]
-pub(super) fn prefetch_after(block: &Block) {
-    for line in block.0.as_chunks::<8>().0 {
-        // SAFETY: the target has SSE, and a prefetch takes any address.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(line.as_ptr().wrapping_byte_add(4096).cast()) }
-    }
-}
-
-/// Asks for `lines` cache lines of the output, well ahead of the stores at `to`, which would wait for each.
-#[inline(always)]
-pub(super) fn prefetch_output<P>(to: *mut P, lines: usize) {
-    for line in 0..lines {
-        // SAFETY: the target has SSE, and a prefetch takes any address.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(to.wrapping_byte_add(2048 + 64 * line).cast()) }
-    }
-}
+use super::position::Position;
+use super::queue::Section;
+use super::vector::Scan;
+use crate::simd::{Avx2, Ssse3};
 
 impl Scan for Ssse3 {
     #[inline(always)]
-    fn nonzero_words(self, block: &Block) -> u64 {
-        prefetch_after(block);
+    fn nonzero_words(self, section: &Section) -> u64 {
         let mut zero_words = 0;
-        // SAFETY: the target has SSE2, and a block is aligned vectors.
+        // SAFETY: the target has SSE2, and a section is aligned vectors.
         unsafe {
             for (index, [a, b, c, d, e, f, g, h]) in
-                transmute::<&Block, &[[__m128i; 8]; 4]>(block).iter().copied().enumerate()
+                transmute::<&Section, &[[__m128i; 8]; 4]>(section).iter().copied().enumerate()
             {
                 // Packing saturates, so a word shrinks to a byte that is zero only if the word was.
                 let low = _mm_packs_epi32(_mm_packs_epi32(a, b), _mm_packs_epi32(c, d));
@@ -134,13 +63,12 @@ impl Widen for Ssse3 {
 
 impl Scan for Avx2 {
     #[inline(always)]
-    fn nonzero_words(self, block: &Block) -> u64 {
-        prefetch_after(block);
+    fn nonzero_words(self, section: &Section) -> u64 {
         let mut zero_words = 0;
-        // SAFETY: `self` proves the feature, and a block is aligned vectors.
+        // SAFETY: `self` proves the feature, and a section is aligned vectors.
         unsafe {
             for (index, [a, b, c, d, e, f, g, h]) in
-                transmute::<&Block, &[[__m256i; 8]; 2]>(block).iter().copied().enumerate()
+                transmute::<&Section, &[[__m256i; 8]; 2]>(section).iter().copied().enumerate()
             {
                 // As for SSSE3, but the packs leave alternate pairs of words in each half of the vector.
                 let low = _mm256_packs_epi32(_mm256_packs_epi32(a, b), _mm256_packs_epi32(c, d));

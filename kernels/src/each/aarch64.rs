@@ -2,33 +2,17 @@
 
 use core::arch::aarch64::*;
 
-use super::Op;
-use super::vector::{self, Vector, byte_reversal};
+use super::vector::{Lanes, Vectors, byte_reversal};
 use crate::Word;
-use crate::cpu::Path;
+use crate::simd::Neon;
 
-/// Does the job with vectors if `path` has them and the job fills one; `false` otherwise.
-///
-/// # Safety
-///
-/// The buffers are as [`vector::run`] needs them, but may be short.
-#[inline]
-pub(super) unsafe fn try_run<O: Op, T: Word>(
-    path: Path,
-    source: *const T,
-    destination: *mut T,
-    bytes: usize,
-    streams: bool,
-) -> bool {
-    let runs = matches!(path, Path::Neon) && bytes >= size_of::<uint8x16_t>();
-    if runs {
-        // SAFETY: the target has NEON, the job fills a vector, and the caller vouches for the buffers.
-        unsafe { vector::run::<O, T, uint8x16_t>(source, destination, bytes, streams) }
-    }
-    runs
+// SAFETY: the lanes use only NEON.
+unsafe impl Vectors for Neon {
+    type Widest = uint8x16_t;
+    type Narrow = Self;
 }
 
-impl Vector for uint8x16_t {
+impl Lanes for uint8x16_t {
     #[inline(always)]
     unsafe fn brev<T: Word>(self) -> Self {
         // SAFETY: the target has NEON, and the shuffle has 16 bytes.

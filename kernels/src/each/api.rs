@@ -1,9 +1,8 @@
 //! The public functions.
 
-#[cfg(feature = "rayon")]
-pub use super::parallel::{par_brev_each, par_brev_each_into, par_ctz_each, par_ctz_each_into};
-use super::{Brev, Ctz};
-use crate::cpu::Path;
+use super::op::{Brev, Ctz};
+use super::run;
+use crate::simd::Level;
 use crate::{Error, Word};
 
 /// Reverses the bits of every element, in place.
@@ -15,7 +14,7 @@ use crate::{Error, Word};
 /// ```
 #[inline]
 pub fn brev_each<T: Word>(data: &mut [T]) {
-    super::in_place::<Brev, T>(Path::best(), data);
+    run::in_place::<Brev, T>(Level::best(), data);
 }
 
 /// Replaces every element with its count of trailing zeros, which is the width of `T` for zero.
@@ -27,7 +26,7 @@ pub fn brev_each<T: Word>(data: &mut [T]) {
 /// ```
 #[inline]
 pub fn ctz_each<T: Word>(data: &mut [T]) {
-    super::in_place::<Ctz, T>(Path::best(), data);
+    run::in_place::<Ctz, T>(Level::best(), data);
 }
 
 /// Writes every element of `source`, with its bits reversed, to `destination`.
@@ -44,7 +43,7 @@ pub fn ctz_each<T: Word>(data: &mut [T]) {
 /// ```
 #[inline]
 pub fn brev_each_into<T: Word>(source: &[T], destination: &mut [T]) -> Result<(), Error> {
-    super::into::<Brev, T>(Path::best(), source, destination)
+    run::into::<Brev, T>(Level::best(), source, destination)
 }
 
 /// Writes the count of trailing zeros of every element of `source` to `destination`.
@@ -61,5 +60,5 @@ pub fn brev_each_into<T: Word>(source: &[T], destination: &mut [T]) -> Result<()
 /// ```
 #[inline]
 pub fn ctz_each_into<T: Word>(source: &[T], destination: &mut [T]) -> Result<(), Error> {
-    super::into::<Ctz, T>(Path::best(), source, destination)
+    run::into::<Ctz, T>(Level::best(), source, destination)
 }

@@ -5,23 +5,20 @@
 use core::arch::x86_64::*;
 use core::mem::transmute;
 
-use super::Op;
-use super::vector::{self, Vector, byte_reversal};
+use super::vector::{Lanes, Vectors, byte_reversal};
 use crate::Word;
+use crate::simd::{Avx512, Ssse3};
 
 /// The bit matrix that maps bit `i` of a byte to bit `7 - i`.
 const REVERSAL_MATRIX: u64 = 0x8040_2010_0804_0201;
 
-/// # Safety
-///
-/// As for [`vector::run`].
-#[target_feature(enable = "avx512f,avx512bw,avx512bitalg,avx512vpopcntdq,gfni")]
-pub(super) unsafe fn run<O: Op, T: Word>(source: *const T, destination: *mut T, bytes: usize, streams: bool) {
-    // SAFETY: the features are enabled here, and the caller vouches for the buffers.
-    unsafe { vector::run::<O, T, __m512i>(source, destination, bytes, streams) }
+// SAFETY: the lanes use only features of the unit, which includes SSSE3.
+unsafe impl Vectors for Avx512 {
+    type Widest = __m512i;
+    type Narrow = Ssse3;
 }
 
-impl Vector for __m512i {
+impl Lanes for __m512i {
     #[inline(always)]
     unsafe fn brev<T: Word>(self) -> Self {
         // SAFETY: the caller vouches for the instructions, and any 64 bytes are a vector.

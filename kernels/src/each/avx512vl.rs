@@ -4,24 +4,21 @@
 
 use core::arch::x86_64::*;
 
-use super::Op;
-use super::vector::{self, Vector};
+use super::vector::{Lanes, Vectors};
 use crate::Word;
+use crate::simd::{Avx512Vl, Ssse3, prefetch};
 
-/// # Safety
-///
-/// As for [`vector::run`].
-#[target_feature(enable = "avx512f,avx512vl,avx512cd")]
-pub(super) unsafe fn run<O: Op, T: Word>(source: *const T, destination: *mut T, bytes: usize, streams: bool) {
-    // SAFETY: the features are enabled here, and the caller vouches for the buffers.
-    unsafe { vector::run::<O, T, Narrow>(source, destination, bytes, streams) }
+// SAFETY: the lanes use only features of the unit, which includes SSSE3.
+unsafe impl Vectors for Avx512Vl {
+    type Widest = Counting;
+    type Narrow = Ssse3;
 }
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-struct Narrow(__m256i);
+pub(super) struct Counting(__m256i);
 
-impl Vector for Narrow {
+impl Lanes for Counting {
     #[inline(always)]
     unsafe fn brev<T: Word>(self) -> Self {
         // SAFETY: the caller vouches for the instructions.
@@ -52,10 +49,8 @@ impl Vector for Narrow {
     /// One core of these processors writes faster through its caches than past them, if it asks for lines early.
     #[inline(always)]
     unsafe fn stream(self, to: *mut Self) {
-        // SAFETY: a prefetch takes any address, and the caller vouches for `to`.
-        unsafe {
-            _mm_prefetch::<_MM_HINT_T0>(to.wrapping_byte_add(2048).cast());
-            to.write(self);
-        }
+        prefetch::near(to.wrapping_byte_add(2048));
+        // SAFETY: the caller vouches for `to`.
+        unsafe { to.write(self) }
     }
 }

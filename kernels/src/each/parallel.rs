@@ -2,8 +2,9 @@
 
 use rayon::prelude::*;
 
-use super::{Brev, Ctz, Op};
-use crate::cpu::Path;
+use super::op::{Brev, Ctz, Op};
+use super::run;
+use crate::simd::Level;
 use crate::{Error, Word, shape};
 
 /// One task's share: enough work to outweigh waking a thread.
@@ -64,15 +65,15 @@ pub fn par_ctz_each_into<T: Word>(source: &[T], destination: &mut [T]) -> Result
 }
 
 fn in_place<O: Op, T: Word>(data: &mut [T]) {
-    let path = Path::best();
-    data.par_chunks_mut(task_len::<T>()).for_each(|part| super::in_place::<O, T>(path, part));
+    let level = Level::best();
+    data.par_chunks_mut(task_len::<T>()).for_each(|part| run::in_place::<O, T>(level, part));
 }
 
 fn into<O: Op, T: Word>(source: &[T], destination: &mut [T]) -> Result<(), Error> {
     shape::same_len(source.len(), destination.len())?;
-    let (path, whole_bytes) = (Path::best(), size_of_val(source));
+    let (level, whole_bytes) = (Level::best(), size_of_val(source));
     let parts = source.par_chunks(task_len::<T>()).zip(destination.par_chunks_mut(task_len::<T>()));
-    parts.for_each(|(from, to)| super::part_into::<O, T>(path, from, to, whole_bytes));
+    parts.for_each(|(from, to)| run::part_into::<O, T>(level, from, to, whole_bytes));
     Ok(())
 }
 

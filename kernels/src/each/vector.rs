@@ -1,14 +1,15 @@
 //! The loop that all vector units share.
 
-use super::{Op, native};
+use super::op::Op;
+use super::run::Each;
 use crate::Word;
-use crate::cpu::Path;
+use crate::simd::{Unit, enter};
 
 /// Vectors per step of the main loop.
 const UNROLL: usize = 4;
 
 /// A vector register. Every method is unsafe because the processor must have the instructions.
-pub(super) trait Vector: Copy {
+pub(super) trait Lanes: Copy {
     /// Reverses the bits of each lane of type `T`.
     unsafe fn brev<T: Word>(self) -> Self;
 
@@ -27,43 +28,69 @@ pub(super) trait Vector: Copy {
     unsafe fn finish_streaming() {}
 }
 
-/// Does the job with `path`'s vectors; `false` if it has none that `data` fills.
-#[inline]
-pub(super) fn try_in_place<O: Op, T: Word>(path: Path, data: &mut [T]) -> bool {
-    let (bytes, start) = (size_of_val(data), data.as_mut_ptr());
-    // SAFETY: source and destination are the same slice.
-    unsafe { native::try_run::<O, T>(path, start, start, bytes, false) }
-}
-
-/// Does the job with `path`'s vectors; `false` if it has none that the slices fill.
-#[inline]
-pub(super) fn try_into<O: Op, T: Word>(
-    path: Path,
-    source: &[T],
-    destination: &mut [T],
-    streams: bool,
-) -> bool {
-    let bytes = size_of_val(source).min(size_of_val(destination));
-    // SAFETY: the slices are distinct, and each has that many bytes.
-    unsafe { native::try_run::<O, T>(path, source.as_ptr(), destination.as_mut_ptr(), bytes, streams) }
-}
-
-/// The arguments stay apart so that they travel in registers: in L1, every store counts.
+/// A unit that has vectors.
 ///
 /// # Safety
 ///
-/// The processor has `V`'s instructions. `source` and `destination` are the same or do not overlap, and each has
-/// `bytes` bytes, which is at least one `V`.
+/// A processor with this unit has the instructions of both types.
+pub(super) unsafe trait Vectors: Unit {
+    type Widest: Lanes;
+    /// For a job that does not fill the widest.
+    type Narrow: Vectors;
+}
+
+impl<U: Vectors> Each for U {
+    #[inline]
+    unsafe fn try_run<O: Op, T: Word>(
+        self,
+        source: *const T,
+        destination: *mut T,
+        bytes: usize,
+        streams: bool,
+    ) -> bool {
+        // SAFETY: `self` proves the units, the caller vouches for the buffers, and each branch checks the length.
+        unsafe {
+            if bytes >= size_of::<U::Widest>() {
+                run_on::<O, T, U>(source, destination, bytes, streams);
+            } else if bytes >= size_of::<<U::Narrow as Vectors>::Widest>() {
+                run_on::<O, T, U::Narrow>(source, destination, bytes, streams);
+            } else {
+                return false;
+            }
+        }
+        true
+    }
+}
+
+/// [`run`] on a unit that the processor has.
 #[inline(always)]
-pub(super) unsafe fn run<O: Op, T: Word, V: Vector>(
+unsafe fn run_on<O: Op, T: Word, U: Vectors>(
     source: *const T,
     destination: *mut T,
     bytes: usize,
     streams: bool,
 ) {
+    // SAFETY: the caller's conditions.
+    unsafe {
+        enter!(U, |source, destination, bytes, streams| run::<O, T, U::Widest>(
+            source,
+            destination,
+            bytes,
+            streams
+        ))
+    }
+}
+
+/// # Safety
+///
+/// The processor has `V`'s instructions. `source` and `destination` are the same or do not overlap, and each has
+/// `bytes` bytes, which is at least one `V`.
+#[inline(always)]
+unsafe fn run<O: Op, T: Word, V: Lanes>(source: *const T, destination: *mut T, bytes: usize, streams: bool) {
     // Otherwise a vector boundary could split an element.
     const { assert!(align_of::<T>() == size_of::<T>()) };
     let (size, step) = (size_of::<V>(), UNROLL * size_of::<V>());
+    debug_assert!(bytes >= size && bytes.is_multiple_of(size_of::<T>()));
     // Aligned stores matter more than aligned loads.
     let head = destination.addr().wrapping_neg() % size;
 
@@ -103,7 +130,7 @@ pub(super) unsafe fn run<O: Op, T: Word, V: Vector>(
 
 /// The results for the `N` vectors at `from`.
 #[inline(always)]
-unsafe fn results<O: Op, T: Word, V: Vector, const N: usize>(from: *const T) -> [V; N] {
+unsafe fn results<O: Op, T: Word, V: Lanes, const N: usize>(from: *const T) -> [V; N] {
     // SAFETY: the caller vouches for the memory and the instructions.
     unsafe {
         let mut vectors = from.cast::<[V; N]>().read_unaligned();

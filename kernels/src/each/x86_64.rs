@@ -1,50 +1,21 @@
-//! SSSE3 and AVX2, which look nibbles up with `pshufb`, and the choice among x86's vector units.
+//! SSSE3 and AVX2, which look nibbles up with `pshufb`.
 
 use core::arch::x86_64::*;
 
-use super::Op;
-use super::vector::{self, Vector, byte_reversal};
+use super::vector::{Lanes, Vectors, byte_reversal};
 use crate::Word;
-use crate::cpu::Path;
+use crate::simd::{Avx2, Ssse3};
 
-/// Does the job with the widest of `path`'s vectors that it fills; `false` if there is none.
-///
-/// # Safety
-///
-/// The buffers are as [`vector::run`] needs them, but may be short.
-#[inline]
-pub(super) unsafe fn try_run<O: Op, T: Word>(
-    path: Path,
-    source: *const T,
-    destination: *mut T,
-    bytes: usize,
-    streams: bool,
-) -> bool {
-    // SAFETY: a path proves its features and those of the narrower units, and each arm checks the length.
-    unsafe {
-        match (path, bytes) {
-            #[cfg(avx512_vectors)]
-            (Path::Avx512(_), 64..) => super::avx512::run::<O, T>(source, destination, bytes, streams),
-            #[cfg(avx512_vectors)]
-            (Path::Avx512Vl(_), 32..) => super::avx512vl::run::<O, T>(source, destination, bytes, streams),
-            (Path::Avx2(_), 32..) => run_avx2::<O, T>(source, destination, bytes, streams),
-            (Path::Generic, _) | (_, ..16) => return false,
-            _ => run_ssse3::<O, T>(source, destination, bytes, streams),
-        }
-    }
-    true
+// SAFETY: the lanes use no more than SSSE3.
+unsafe impl Vectors for Ssse3 {
+    type Widest = __m128i;
+    type Narrow = Self;
 }
 
-#[target_feature(enable = "ssse3")]
-unsafe fn run_ssse3<O: Op, T: Word>(source: *const T, destination: *mut T, bytes: usize, streams: bool) {
-    // SAFETY: the feature is enabled here, and the caller vouches for the buffers.
-    unsafe { vector::run::<O, T, __m128i>(source, destination, bytes, streams) }
-}
-
-#[target_feature(enable = "avx2")]
-unsafe fn run_avx2<O: Op, T: Word>(source: *const T, destination: *mut T, bytes: usize, streams: bool) {
-    // SAFETY: the feature is enabled here, and the caller vouches for the buffers.
-    unsafe { vector::run::<O, T, __m256i>(source, destination, bytes, streams) }
+// SAFETY: the lanes use no more than AVX2, which includes SSSE3.
+unsafe impl Vectors for Avx2 {
+    type Widest = __m256i;
+    type Narrow = Ssse3;
 }
 
 const REVERSED_NIBBLES: [u8; 16] = [0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15];
@@ -63,7 +34,7 @@ const fn nibble_ctz(skipped: u8, at_zero: u8) -> [u8; 16] {
 /// The exponent field of the float 1.0.
 const EXPONENT_BIAS: u32 = 127;
 
-/// Implements [`Vector`] with the intrinsics that the calling module has imported under short names.
+/// Implements [`Lanes`] with the intrinsics that the calling module has imported under short names.
 macro_rules! impl_vector {
     ($vector:ty) => {
         use super::*;
@@ -114,7 +85,7 @@ macro_rules! impl_vector {
             }
         }
 
-        impl Vector for $vector {
+        impl Lanes for $vector {
             #[inline(always)]
             unsafe fn brev<T: Word>(self) -> Self {
                 // SAFETY: the caller vouches for the instructions.

@@ -1,10 +1,32 @@
 //! The public functions: they check the arguments and call the best path for the target.
 
-use super::best;
 pub use super::pairs::SwapPairs;
-#[cfg(feature = "rayon")]
-pub use super::parallel::{par_permute, par_permute_chunks, par_permute_into, par_permute_rows};
+use super::unbuffered;
 use crate::{Error, shape};
+
+/// These have a microcontroller's stack, or would move the tiles' unaligned cells byte by byte.
+#[cfg(tiles)]
+pub(super) const TILES_DO_NOT_SUIT: bool = cfg!(any(
+    target_os = "espidf",
+    target_os = "nuttx",
+    target_os = "rtems",
+    target_arch = "mips",
+    target_arch = "mips64",
+    target_arch = "riscv32",
+    target_arch = "riscv64",
+    target_arch = "sparc64",
+));
+
+/// Calls the function of this name that is best for the target.
+macro_rules! best {
+    ($function:ident($($argument:expr),+)) => {
+        match () {
+            #[cfg(tiles)]
+            () if !TILES_DO_NOT_SUIT => super::tiled::run::$function(crate::simd::Level::best, $($argument),+),
+            () => unbuffered::$function($($argument),+),
+        }
+    };
+}
 
 /// Puts `data` in bit-reversed order: element `i` moves to [`brev_low`](crate::brev_low)`(i, log2(len))`.
 ///
@@ -27,7 +49,7 @@ pub fn permute<T>(data: &mut [T]) -> Result<(), Error> {
         let bits = shape::log_len(data.len())?;
         if has_bytes(data) {
             // SAFETY: the length is `2^bits`.
-            unsafe { best::in_place(data, bits) };
+            unsafe { best!(in_place(data, bits)) };
         }
     }
     Ok(())
@@ -52,7 +74,7 @@ pub fn permute_into<T: Copy>(source: &[T], destination: &mut [T]) -> Result<(), 
     let bits = shape::log_len(source.len())?;
     if has_bytes(source) {
         // SAFETY: both lengths are `2^bits`.
-        unsafe { best::into(source, destination, bits) };
+        unsafe { best!(into(source, destination, bits)) };
     }
     Ok(())
 }
@@ -79,7 +101,7 @@ pub fn permute_rows<T>(data: &mut [T], width: usize) -> Result<(), Error> {
     let bits = shape::log_rows(data.len(), width)?;
     if has_bytes(data) {
         // SAFETY: the length is `width * 2^bits`.
-        unsafe { best::rows(data, width, bits) };
+        unsafe { best!(rows(data, width, bits)) };
     }
     Ok(())
 }
@@ -102,7 +124,7 @@ pub fn permute_chunks<T>(data: &mut [T], chunk_len: usize) -> Result<(), Error> 
     let bits = shape::log_chunk_len(data.len(), chunk_len)?;
     if has_bytes(data) {
         // SAFETY: `chunk_len` is `2^bits` and divides the length.
-        unsafe { best::chunks(data, bits) };
+        unsafe { best!(chunks(data, bits)) };
     }
     Ok(())
 }
@@ -128,7 +150,7 @@ pub fn permute_array<T, const N: usize>(data: &mut [T; N]) {
     };
     if has_bytes(data) {
         // SAFETY: the length is `2^bits`.
-        unsafe { best::in_place(data, bits) };
+        unsafe { best!(in_place(data, bits)) };
     }
 }
 

@@ -1,23 +1,19 @@
 //! The bit-reversal permutation.
 //!
-//! Targets with an operating system use [`tiled`], which may put a buffer on the stack. Microcontrollers and GPU
+//! Targets with an operating system use `tiled`, which may put a buffer on the stack. Microcontrollers and GPU
 //! threads use [`unbuffered`].
 
 pub mod api;
 mod pairs;
 #[cfg(feature = "rayon")]
-mod parallel;
-#[cfg(any(unix, windows, target_family = "wasm", feature = "rayon"))]
+pub mod parallel;
+#[cfg(tiles)]
 mod tiled;
-mod unbuffered;
-
-#[cfg(any(unix, windows, target_family = "wasm", feature = "rayon"))]
-use tiled as best;
-#[cfg(not(any(unix, windows, target_family = "wasm", feature = "rayon")))]
-use unbuffered as best;
+pub mod unbuffered;
 
 #[doc(hidden)]
 pub mod internals {
-    #[cfg(any(unix, windows, target_family = "wasm", feature = "rayon"))]
-    pub use super::tiled::Path;
+    #[cfg(tiles)]
+    pub use super::tiled::run as tiled;
+    pub use super::unbuffered;
 }

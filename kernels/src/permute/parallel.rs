@@ -3,7 +3,10 @@
 use rayon::prelude::*;
 
 use super::api::{permute, permute_chunks, permute_into, permute_rows};
-use super::tiled::{CACHED_BYTES, Job, Path, Share};
+use super::tiled::cache::CACHED_BYTES;
+use super::tiled::job::{Job, Share};
+use super::tiled::method;
+use crate::simd::Level;
 use crate::{Error, shape};
 
 /// The least work that pays for waking a thread.
@@ -28,7 +31,7 @@ pub fn par_permute<T: Send>(data: &mut [T]) -> Result<(), Error> {
     let Some(tasks) = Tasks::for_data(data) else { return permute(data) };
     let bits = shape::log_len(data.len())?;
     // SAFETY: the length is `2^bits`, the job is in place on elements of `T`, and `T` is `Send`.
-    unsafe { tasks.run(Job::in_place(data, 1, bits), Path::swap_elements::<T>) };
+    unsafe { tasks.run(Job::in_place(data, 1, bits), method::swap_elements::<T>) };
     Ok(())
 }
 
@@ -50,7 +53,7 @@ pub fn par_permute_into<T: Copy + Send + Sync>(source: &[T], destination: &mut [
     shape::same_len(source.len(), destination.len())?;
     let bits = shape::log_len(source.len())?;
     // SAFETY: both lengths are `2^bits`, the job copies elements of `T`, and `T` is `Send` and `Sync`.
-    unsafe { tasks.run(Job::copy(source, destination, bits), Path::copy_elements::<T>) };
+    unsafe { tasks.run(Job::copy(source, destination, bits), method::copy_elements::<T>) };
     Ok(())
 }
 
@@ -70,7 +73,7 @@ pub fn par_permute_rows<T: Send>(data: &mut [T], width: usize) -> Result<(), Err
     let Some(tasks) = Tasks::for_data(data) else { return permute_rows(data, width) };
     let bits = shape::log_rows(data.len(), width)?;
     // SAFETY: the length is `width * 2^bits`, the job is in place, and `T` is `Send`.
-    unsafe { tasks.run(Job::in_place(data, width, bits), Path::swap_rows) };
+    unsafe { tasks.run(Job::in_place(data, width, bits), method::swap_rows) };
     Ok(())
 }
 
@@ -113,7 +116,7 @@ impl Tasks {
     /// # Safety
     ///
     /// `method` takes the job, whose elements may be moved, and whose source read, on any thread.
-    unsafe fn run(self, job: Job, method: unsafe fn(Path, &Job)) {
+    unsafe fn run(self, job: Job, method: unsafe fn(Level, &Job)) {
         struct Shared<'a>(Job<'a>);
         // SAFETY: no share writes what another touches, and the caller vouches for the elements.
         unsafe impl Sync for Shared<'_> {}
@@ -121,7 +124,7 @@ impl Tasks {
         let shared = &Shared(job);
         (0..1 << self.bits).into_par_iter().for_each(move |index| {
             // SAFETY: the caller's condition; each share runs once.
-            unsafe { method(Path::best(), &shared.0.only(Share { index, bits: self.bits })) }
+            unsafe { method(Level::best(), &shared.0.only(Share { index, bits: self.bits })) }
         });
     }
 }

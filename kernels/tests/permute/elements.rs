@@ -6,7 +6,7 @@ use std::thread;
 
 use bitrev::{permute, permute_chunks, permute_into, permute_rows};
 
-use crate::{expected, paths, random_bytes};
+use crate::{expected, on_path, paths, random_bytes};
 
 /// Short, within the first-level cache, and through the buffer.
 const BITS: [u32; 3] = [4, 9, 14];
@@ -21,7 +21,7 @@ fn check_in_place<T: Clone + PartialEq + Debug>(element: impl Fn(usize) -> T) {
         for path in paths() {
             let mut data = input.clone();
             // SAFETY: the length is `2^bits`.
-            unsafe { path.in_place(&mut data, bits) };
+            unsafe { on_path!(path, in_place(&mut data, bits)) };
             assert!(data == output, "{path:?}, 2^{bits} elements");
         }
     }

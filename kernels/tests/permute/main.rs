@@ -2,30 +2,33 @@
 
 mod api;
 mod elements;
-#[path = "../support/guarded.rs"]
-mod guarded;
 #[cfg(feature = "rayon")]
 mod parallel;
 mod paths;
+#[path = "../support/mod.rs"]
+mod support;
 
-use std::io::{Write, stderr};
-use std::sync::Once;
-
-use bitrev::internals::permute::Path;
+use bitrev::internals::Level;
+use bitrev::internals::permute::{tiled, unbuffered};
 use bitrev_conformance::oracle::permuted_index;
 
-/// The paths that this processor has. The first call names those that it lacks.
-#[expect(clippy::explicit_write, reason = "the test harness would swallow `eprintln!`")]
+/// Tiles on a level, or with `None` the way of microcontrollers and GPU threads.
+type Path = Option<Level>;
+
 fn paths() -> impl Iterator<Item = Path> {
-    static REPORT: Once = Once::new();
-    REPORT.call_once(|| {
-        let lacking: Vec<_> =
-            Path::all().iter().filter(|(_, path)| path.is_none()).map(|path| path.0).collect();
-        writeln!(stderr(), "note: permutation paths that this processor lacks, not tested: {lacking:?}")
-            .unwrap();
-    });
-    Path::all().into_iter().filter_map(|(_, path)| path)
+    support::paths().into_iter().map(Some).chain([None])
 }
+
+/// Calls the function of that name on a path.
+macro_rules! on_path {
+    ($path:expr, $function:ident($($argument:expr),+)) => {
+        match $path {
+            Some(level) => $crate::tiled::$function(|| level, $($argument),+),
+            None => $crate::unbuffered::$function($($argument),+),
+        }
+    };
+}
+use on_path;
 
 /// `data` with each run of `rows` rows of `width` elements permuted, by the definition.
 fn expected<T: Clone>(data: &[T], width: usize, rows: usize) -> Vec<T> {

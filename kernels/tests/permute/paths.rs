@@ -1,9 +1,7 @@
 //! Every path, for every class of element size, across every length at which the method changes.
 
-use bitrev::internals::permute::Path;
-
-use crate::guarded::{Edge, Guarded};
-use crate::{expected, paths, random_bytes};
+use crate::support::{Edge, Guarded};
+use crate::{Path, expected, on_path, paths, random_bytes};
 
 const CACHE_LINE: usize = 64;
 /// Several tiles that pass through the buffer, some of them their own mirrors.
@@ -37,8 +35,8 @@ unsafe fn in_place<const SIZE: usize>(path: Path, _: &[u8], data: &mut [u8], sha
     // SAFETY: the data has the shape.
     unsafe {
         match shape.chunks {
-            1 => path.in_place(data.as_chunks_mut::<SIZE>().0, shape.bits),
-            _ => path.chunks(data.as_chunks_mut::<SIZE>().0, shape.bits),
+            1 => on_path!(path, in_place(data.as_chunks_mut::<SIZE>().0, shape.bits)),
+            _ => on_path!(path, chunks(data.as_chunks_mut::<SIZE>().0, shape.bits)),
         }
     }
 }
@@ -46,12 +44,12 @@ unsafe fn in_place<const SIZE: usize>(path: Path, _: &[u8], data: &mut [u8], sha
 unsafe fn copy<const SIZE: usize>(path: Path, source: &[u8], data: &mut [u8], shape: Shape) {
     data.fill(0);
     // SAFETY: both have the shape.
-    unsafe { path.copy(source.as_chunks::<SIZE>().0, data.as_chunks_mut().0, shape.bits) }
+    unsafe { on_path!(path, into(source.as_chunks::<SIZE>().0, data.as_chunks_mut().0, shape.bits)) }
 }
 
 unsafe fn rows(path: Path, _: &[u8], data: &mut [u8], shape: Shape) {
     // SAFETY: the data has the shape.
-    unsafe { path.rows(data, shape.size, shape.bits) }
+    unsafe { on_path!(path, rows(data, shape.size, shape.bits)) }
 }
 
 /// Runs each call on each path with the data that many bytes from an unmapped page, at each given edge.
@@ -123,9 +121,4 @@ fn sizes_that_prefetch() {
     check(Shape::of_bytes(8, PREFETCHED_BYTES), &[in_place::<8>, copy::<8>], at_the_end);
     check(Shape::of_bytes(48, PREFETCHED_BYTES), &[in_place::<48>, copy::<48>], at_the_end);
     check(Shape::of_bytes(1100, PREFETCHED_BYTES), &[in_place::<1100>, copy::<1100>], at_the_end);
-}
-
-#[test]
-fn the_public_functions_take_the_last_path_that_the_processor_has() {
-    assert_eq!(format!("{:?}", Path::best()), format!("{:?}", paths().last().unwrap()));
 }

@@ -6,7 +6,8 @@ use std::hint::black_box;
 
 use anyhow::Result;
 use bitrev::Word;
-use bitrev::internals::each::{self, Brev, Ctz, Op, Path};
+use bitrev::internals::Level;
+use bitrev::internals::each::{self, Brev, Ctz, Op};
 use bitrev_benches::{Race, SCALING_BYTES, geometric_mean, path_named, print_scaling, summary};
 use clap::{Parser, ValueEnum};
 use plain::{Forms, Loops};
@@ -37,7 +38,7 @@ struct Args {
     mode: Mode,
     /// Take this path (avx512, avx512vl, avx2, ssse3, neon, generic) instead of calling the public functions
     #[arg(long, value_parser = path_named)]
-    path: Option<Path>,
+    path: Option<Level>,
     /// Only the cases whose names contain this, such as "ctz" or "u32"
     #[arg(long, default_value = "")]
     filter: String,
@@ -99,7 +100,7 @@ impl Case {
     }
 }
 
-fn cases_of<O: Op, T: Word + 'static>(path: Option<Path>, plain: &Forms<T>, tuned: &Forms<T>) -> [Case; 2] {
+fn cases_of<O: Op, T: Word + 'static>(path: Option<Level>, plain: &Forms<T>, tuned: &Forms<T>) -> [Case; 2] {
     fn in_place<T: Word>(function: impl Fn(&mut [T]) + 'static) -> Work {
         Box::new(move |buffers| function(buffers.as_slices().1))
     }
@@ -217,7 +218,7 @@ fn main() -> Result<()> {
     let args = Args::parse();
     let cases = cases(&args);
     anyhow::ensure!(!cases.is_empty(), "no case's name contains {:?}", args.filter);
-    println!("path: {:?}", args.path.unwrap_or_else(Path::best));
+    println!("path: {:?}", args.path.unwrap_or_else(Level::best));
     match args.mode {
         Mode::Cache => cache(&cases),
         Mode::Memory => memory(&cases),

@@ -75,8 +75,7 @@ fn main() -> Result<()> {
     if args.chart.is_some() && !matches!(args.mode, Mode::Peers) {
         bail!("only the mode `peers` draws a chart");
     }
-    let paths = bitrev::internals::permute::Path::all();
-    println!("path: {}", paths.iter().rfind(|(_, path)| path.is_some()).context("no path")?.0);
+    println!("path: {:?}", bitrev::internals::Level::best());
     let mut tables = Vec::new();
     for &size in &args.sizes {
         match size {

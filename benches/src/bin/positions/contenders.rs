@@ -3,7 +3,8 @@
 use arrow_buffer::bit_chunk_iterator::UnalignedBitChunk;
 use arrow_buffer::bit_iterator::{BitIndexIterator, BitIndexU32Iterator, BitSliceIterator};
 use bitrev::Bitmap;
-use bitrev::internals::bitmap::{self, Path};
+use bitrev::internals::Level;
+use bitrev::internals::bitmap;
 use fixedbitset::FixedBitSet;
 use roaring::RoaringBitmap;
 
@@ -14,14 +15,14 @@ pub struct Forms {
     pub sample: Sample,
     fixed: FixedBitSet,
     roaring: RoaringBitmap,
-    path: Option<Path>,
+    path: Option<Level>,
 }
 
 /// Writes results to the start of the slice, and gives their number.
 pub type Job = fn(&Forms, &mut [u32]) -> usize;
 
 impl Forms {
-    pub fn new(sample: Sample, path: Option<Path>) -> Self {
+    pub fn new(sample: Sample, path: Option<Level>) -> Self {
         let fixed =
             FixedBitSet::with_capacity_and_blocks(sample.len, sample.words.iter().map(|&word| word as usize));
         let mut roaring: RoaringBitmap = sample.positions.iter().collect();

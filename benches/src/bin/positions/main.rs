@@ -7,7 +7,7 @@ mod scaling;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use bitrev::internals::bitmap::Path;
+use bitrev::internals::Level;
 use bitrev_benches::{Contender, Race, path_named, summary};
 use clap::{Parser, ValueEnum};
 use contenders::{Forms, Job};
@@ -33,7 +33,7 @@ struct Args {
     folders: Vec<PathBuf>,
     /// Take this path (avx512, avx512vl, avx2, ssse3, neon, generic) instead of calling the public functions
     #[arg(long, value_parser = path_named)]
-    path: Option<Path>,
+    path: Option<Level>,
     /// Only the synthetic bitmaps whose names contain this, such as "50%" or "patches"
     #[arg(long, default_value = "")]
     filter: String,
@@ -154,7 +154,7 @@ fn main() -> Result<()> {
         "no bitmap's name contains {:?}",
         args.filter
     );
-    let path = args.path.unwrap_or_else(Path::best);
+    let path = args.path.unwrap_or_else(Level::best);
     println!("path: {path:?}");
     match args.mode {
         Mode::Bulk => bulk(&args)?,

@@ -3,16 +3,17 @@
 use std::hint::black_box;
 
 use bitrev::Bitmap;
-use bitrev::internals::bitmap::{self, Path};
+use bitrev::internals::Level;
+use bitrev::internals::bitmap;
 use bitrev_benches::{Race, SCALING_BYTES, print_scaling};
 
 use crate::inputs::Density;
 
 /// Does a job on a bitmap, with room for its positions.
-type Job = fn(Path, Bitmap<u64>, &mut [u64]);
+type Job = fn(Level, Bitmap<u64>, &mut [u64]);
 
 /// The size is that of the larger buffer: the output at 50%, and otherwise the bitmap.
-pub fn run(path: Path) {
+pub fn run(path: Level) {
     const WORDS: usize = SCALING_BYTES / 8;
     let tiled = |percentage, len| -> Vec<u64> {
         Density::Uniform(percentage).sample().words.into_iter().cycle().take(len).collect()

@@ -9,14 +9,23 @@ use core::mem::MaybeUninit;
 
 use super::block::{Exact, Quad};
 use super::bytes::Cell;
-use super::unit::Unit;
-use super::vector::{Square, Vector};
+use super::kit::{Kit, Permutes};
+use super::vector::{Interleave, Square};
+use crate::simd::Neon;
 
 type Register = MaybeUninit<uint8x16_t>;
 
-pub(super) struct Neon;
+// SAFETY: it is the same unit.
+unsafe impl Permutes for Neon {
+    #[cfg(not(miri))]
+    type As = Self;
+    // Miri cannot run `asm!`.
+    #[cfg(miri)]
+    type As = crate::simd::Generic;
+}
 
-impl Unit for Neon {
+// SAFETY: the sizes are as named, and the instructions are those of the unit.
+unsafe impl Kit for Neon {
     type Cell16 = Register;
     type Cell32 = (Register, Register);
 
@@ -27,16 +36,11 @@ impl Unit for Neon {
     type Block16 = Quad<Quad<Exact<Register>>>;
 }
 
-#[inline(always)]
-pub(super) fn prefetch_line(address: *const u8) {
-    // SAFETY: a prefetch takes any address and changes nothing.
-    unsafe { asm!("prfm pldl2keep, [{}]", in(reg) address, options(readonly, nostack, preserves_flags)) }
-}
-
 // SAFETY: `MaybeUninit` keeps every byte of a type without padding.
 unsafe impl Cell for Register {}
 
-impl Vector for Register {
+// SAFETY: each pair of shuffles is a permutation of the bytes.
+unsafe impl Interleave for Register {
     const UNINIT: Self = Self::uninit();
 
     #[inline(always)]

@@ -7,7 +7,11 @@ use super::bytes::{Cell, copy_run, swap_cell, swap_cells_and_last, swap_run};
 /// A way to move a square of `2^BITS` by `2^BITS` elements, given its first byte and the bytes from row to row.
 ///
 /// Every function needs its blocks to be accessible and apart, and the processor to have the instructions.
-pub(super) trait Block {
+///
+/// # Safety
+///
+/// The functions move whole elements as they say, and touch nothing else.
+pub(super) unsafe trait Block {
     const BITS: u32;
     /// The least and the greatest element size that the block takes.
     const MIN_SIZE: usize;
@@ -27,7 +31,8 @@ pub(super) trait Block {
 /// One element of exactly a cell.
 pub(super) struct Exact<C>(PhantomData<C>);
 
-impl<C: Cell> Block for Exact<C> {
+// SAFETY: the cells or inner blocks cover exactly the elements.
+unsafe impl<C: Cell> Block for Exact<C> {
     const BITS: u32 = 0;
     const MIN_SIZE: usize = C::BYTES;
     const MAX_SIZE: usize = C::BYTES;
@@ -49,7 +54,8 @@ impl<C: Cell> Block for Exact<C> {
 /// One element of more than a cell and at most two, moved as its first cell and its last.
 pub(super) struct Overlapped<C>(PhantomData<C>);
 
-impl<C: Cell> Block for Overlapped<C> {
+// SAFETY: the cells or inner blocks cover exactly the elements.
+unsafe impl<C: Cell> Block for Overlapped<C> {
     const BITS: u32 = 0;
     const MIN_SIZE: usize = C::BYTES + 1;
     const MAX_SIZE: usize = 2 * C::BYTES;
@@ -75,7 +81,8 @@ impl<C: Cell> Block for Overlapped<C> {
 /// One element of more than two cells.
 pub(super) struct Long<C>(PhantomData<C>);
 
-impl<C: Cell> Block for Long<C> {
+// SAFETY: the cells or inner blocks cover exactly the elements.
+unsafe impl<C: Cell> Block for Long<C> {
     const BITS: u32 = 0;
     const MIN_SIZE: usize = 2 * C::BYTES + 1;
     const MAX_SIZE: usize = usize::MAX;
@@ -97,7 +104,8 @@ impl<C: Cell> Block for Long<C> {
 /// Two by two of a block, which saves index arithmetic. One inner block has the even rows, and one the odd.
 pub(super) struct Quad<B>(PhantomData<B>);
 
-impl<B: Block> Block for Quad<B> {
+// SAFETY: the cells or inner blocks cover exactly the elements.
+unsafe impl<B: Block> Block for Quad<B> {
     const BITS: u32 = B::BITS + 1;
     const MIN_SIZE: usize = B::MIN_SIZE;
     const MAX_SIZE: usize = B::MAX_SIZE;

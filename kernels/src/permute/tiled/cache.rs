@@ -1,13 +1,7 @@
 //! What the paths assume of the caches, and how they ask for a line early.
 
-#[cfg(all(neon_vectors, not(miri)))]
-use super::aarch64::prefetch_line;
-#[cfg(x86_vectors)]
-pub(super) use super::x86_64::prefetch_for_store;
-#[cfg(x86_vectors)]
-use super::x86_64::prefetch_line;
+use crate::simd::prefetch::{self, LINE_BYTES};
 
-pub(super) const LINE_BYTES: usize = 64;
 /// Data up to this size stays in the first-level cache, so the order of access does not matter.
 pub(in crate::permute) const CACHED_BYTES: usize = 32 << 10;
 /// Data up to this size is near enough that prefetching costs more than it saves.
@@ -17,16 +11,8 @@ pub(super) const NEAR_BYTES: usize = 4 << 20;
 #[inline(always)]
 pub(super) fn prefetch(start: *const u8, bytes: usize) {
     for line in 0..bytes.div_ceil(LINE_BYTES) {
-        prefetch_line(start.wrapping_add(line * LINE_BYTES));
+        prefetch::far(start.wrapping_add(line * LINE_BYTES));
     }
     // An unaligned run reaches into one more.
-    prefetch_line(start.wrapping_add(bytes - 1));
+    prefetch::far(start.wrapping_add(bytes - 1));
 }
-
-#[cfg(not(any(x86_vectors, all(neon_vectors, not(miri)))))]
-#[inline(always)]
-fn prefetch_line(_address: *const u8) {}
-
-#[cfg(not(x86_vectors))]
-#[inline(always)]
-pub(super) fn prefetch_for_store(_address: *const u8) {}

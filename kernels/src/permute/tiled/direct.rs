@@ -5,113 +5,93 @@
 
 use super::block::Block;
 use super::job::{Job, Length};
+use super::kit::Kit;
 use super::tiling::{Tile, Tour};
-use super::unit::Unit;
+use crate::simd::enter;
 
 /// Large elements go in tiles of 8 by 8: more rows would not fit the ways of a cache set.
 const LARGE_SIDE_BITS: u32 = 3;
 
 /// Permutes in place as one tile, or two if the job's bits are odd. Each is its own mirror.
 #[inline]
-pub(super) unsafe fn swap_cached<U: Unit, B: Block, L: Length>(job: &Job) {
+pub(super) unsafe fn swap_cached<U: Kit, B: Block, L: Length>(job: &Job) {
     // SAFETY: the tiles make up each permutation of the job.
     unsafe {
-        U::enter(
-            #[inline(always)]
-            move || {
-                let job = &job.with_length::<L>();
-                let tile = Tile::new::<B>(job, job.bits / 2);
-                for start in job.starts() {
-                    for index in 0..1 + job.bits as usize % 2 {
-                        reflect_tile::<B>(tile, start.add(index * tile.row_bytes()));
-                    }
+        enter!(U, |job| {
+            let job = &job.with_length::<L>();
+            let tile = Tile::new::<B>(job, job.bits / 2);
+            for start in job.starts() {
+                for index in 0..1 + job.bits as usize % 2 {
+                    reflect_tile::<B>(tile, start.add(index * tile.row_bytes()));
                 }
-            },
-        );
+            }
+        });
     }
 }
 
 /// Copies as one tile, or two if the job's bits are odd.
 #[inline]
-pub(super) unsafe fn copy_cached<U: Unit, B: Block>(job: &Job) {
+pub(super) unsafe fn copy_cached<U: Kit, B: Block>(job: &Job) {
     // SAFETY: the tiles make up the source and the destination.
     unsafe {
-        U::enter(
-            #[inline(always)]
-            || {
-                let tile = Tile::new::<B>(job, job.bits / 2);
-                for index in 0..1 + job.bits as usize % 2 {
-                    let offset = index * tile.row_bytes();
-                    for strip in 0..tile.grid() {
-                        copy_strip::<B>(
-                            job.source.add(offset),
-                            tile,
-                            strip,
-                            job.destination.add(offset),
-                            tile,
-                        );
-                    }
+        enter!(U, |job| {
+            let tile = Tile::new::<B>(job, job.bits / 2);
+            for index in 0..1 + job.bits as usize % 2 {
+                let offset = index * tile.row_bytes();
+                for strip in 0..tile.grid() {
+                    copy_strip::<B>(job.source.add(offset), tile, strip, job.destination.add(offset), tile);
                 }
-            },
-        );
+            }
+        });
     }
 }
 
 /// Permutes large elements in place.
 #[inline]
-pub(super) unsafe fn swap_large<U: Unit, B: Block>(job: &Job) {
+pub(super) unsafe fn swap_large<U: Kit, B: Block>(job: &Job) {
     // SAFETY: the tour gives tiles of the job, and each pair once.
     unsafe {
-        U::enter(
-            #[inline(always)]
-            || {
-                let tile = Tile::new::<B>(job, LARGE_SIDE_BITS.min(job.bits / 2));
-                for start in job.starts() {
-                    for (pair, next) in Tour::of_swaps(job, tile) {
-                        let (a, b) = (start.add(pair.tile), start.add(pair.mirror));
-                        if a == b {
-                            reflect_tile::<B>(tile, a);
-                            continue;
-                        }
-                        for strip in 0..tile.grid() {
-                            tile.prefetch_strip(next.map(|next| start.add(next.tile).cast_const()), strip);
-                            tile.prefetch_strip(next.map(|next| start.add(next.mirror).cast_const()), strip);
-                            swap_blocks::<B>(tile, a, b, strip, tile.grid());
-                        }
+        enter!(U, |job| {
+            let tile = Tile::new::<B>(job, LARGE_SIDE_BITS.min(job.bits / 2));
+            for start in job.starts() {
+                for (pair, next) in Tour::of_swaps(job, tile) {
+                    let (a, b) = (start.add(pair.tile), start.add(pair.mirror));
+                    if a == b {
+                        reflect_tile::<B>(tile, a);
+                        continue;
+                    }
+                    for strip in 0..tile.grid() {
+                        tile.prefetch_strip(next.map(|next| start.add(next.tile).cast_const()), strip);
+                        tile.prefetch_strip(next.map(|next| start.add(next.mirror).cast_const()), strip);
+                        swap_blocks::<B>(tile, a, b, strip, tile.grid());
                     }
                 }
-            },
-        );
+            }
+        });
     }
 }
 
 /// Copies large elements.
 #[inline]
-pub(super) unsafe fn copy_large<U: Unit, B: Block>(job: &Job) {
+pub(super) unsafe fn copy_large<U: Kit, B: Block>(job: &Job) {
     // SAFETY: the tour gives tiles of the job.
     unsafe {
-        U::enter(
-            #[inline(always)]
-            || {
-                let tile = Tile::new::<B>(job, LARGE_SIDE_BITS.min(job.bits / 2));
-                for (pair, next) in Tour::of_copies(job, tile) {
-                    for strip in 0..tile.grid() {
-                        tile.prefetch_strip(next.map(|next| job.source.add(next.mirror)), strip);
-                        tile.prefetch_strip(
-                            next.map(|next| job.destination.add(next.tile).cast_const()),
-                            strip,
-                        );
-                        copy_strip::<B>(
-                            job.source.add(pair.mirror),
-                            tile,
-                            strip,
-                            job.destination.add(pair.tile),
-                            tile,
-                        );
-                    }
+        enter!(U, |job| {
+            let tile = Tile::new::<B>(job, LARGE_SIDE_BITS.min(job.bits / 2));
+            for (pair, next) in Tour::of_copies(job, tile) {
+                for strip in 0..tile.grid() {
+                    tile.prefetch_strip(next.map(|next| job.source.add(next.mirror)), strip);
+                    tile.prefetch_strip(next.map(|next| job.destination.add(next.tile).cast_const()), strip);
+                    copy_strip::<B>(
+                        job.source.add(pair.mirror),
+                        tile,
+                        strip,
+                        job.destination.add(pair.tile),
+                        tile,
+                    );
                 }
-            },
-        );
+            }
+        });
     }
 }
 

@@ -3,11 +3,16 @@
 use core::mem::MaybeUninit;
 
 use super::block::{Exact, Quad};
-use super::unit::Unit;
+use super::kit::{Kit, Permutes};
+use crate::simd::Generic;
 
-pub(super) struct Portable;
+// SAFETY: it is the same unit.
+unsafe impl Permutes for Generic {
+    type As = Self;
+}
 
-impl Unit for Portable {
+// SAFETY: the sizes are as named, and the instructions are those of the unit.
+unsafe impl Kit for Generic {
     type Cell16 = (MaybeUninit<u64>, MaybeUninit<u64>);
     type Cell32 = (Self::Cell16, Self::Cell16);
 

@@ -10,11 +10,13 @@ use core::mem::MaybeUninit;
 
 use super::block::Block;
 use super::bytes::{copy_run, swap_run};
-use super::cache::{CACHED_BYTES, LINE_BYTES, prefetch_for_store};
+use super::cache::CACHED_BYTES;
 use super::direct::copy_strip;
 use super::job::{AnyLength, Job, Length};
+use super::kit::Kit;
 use super::tiling::{Tile, Tour};
-use super::unit::Unit;
+use crate::simd::enter;
+use crate::simd::prefetch::{self, LINE_BYTES};
 
 /// The largest element that gains from the buffer.
 pub(super) const MAX_SIZE: usize = 31;
@@ -52,78 +54,72 @@ fn layouts<B: Block, L: Length>(job: &Job) -> (Tile, Tile) {
 /// The last step waits for the next tile and alternates with its first, strip by strip. The two are neighbours,
 /// which doubles both the length of the runs and the cache sets in use.
 #[inline]
-pub(super) unsafe fn swap<U: Unit, B: Block, L: Length>(job: &Job) {
+pub(super) unsafe fn swap<U: Kit, B: Block, L: Length>(job: &Job) {
     // SAFETY: the tour gives tiles of the job, and each pair once. A strip empties the same column of the buffer
     // that it then fills.
     unsafe {
-        U::enter(
-            #[inline(always)]
-            || {
-                let mut buffer = MaybeUninit::<Buffer>::uninit();
-                let buffer = buffer.as_mut_ptr().cast::<u8>();
-                let job = &job.with_length::<L>();
-                let (tile, staged) = layouts::<B, L>(job);
-                let mut waiting = None;
-                for start in job.starts() {
-                    for (pair, next) in Tour::of_swaps(job, tile) {
-                        let (a, b) = (start.add(pair.tile), start.add(pair.mirror));
-                        for strip in 0..tile.grid() {
-                            tile.prefetch_strip(next.map(|_| b.cast_const()), strip);
-                            if let Some(previous) = waiting {
-                                fill_strip::<B>(buffer, staged, previous, tile, strip);
-                            }
-                            copy_strip::<B>(a, tile, strip, buffer, staged);
-                        }
-                        for row in 0..tile.side() {
-                            tile.prefetch_row(next.map(|next| start.add(next.tile).cast_const()), row);
-                            let (in_buffer, in_b) = (buffer.add(staged.row(row)), b.add(tile.row(row)));
-                            if a == b {
-                                copy_run::<U::Cell32>(in_buffer, in_b, tile.row_bytes());
-                            } else {
-                                swap_run::<U::Cell32>(in_b, in_buffer, tile.row_bytes());
-                            }
-                        }
-                        waiting = (a != b).then_some(a);
-                    }
-                }
-                if let Some(last) = waiting {
+        enter!(U, |job| {
+            let mut buffer = MaybeUninit::<Buffer>::uninit();
+            let buffer = buffer.as_mut_ptr().cast::<u8>();
+            let job = &job.with_length::<L>();
+            let (tile, staged) = layouts::<B, L>(job);
+            let mut waiting = None;
+            for start in job.starts() {
+                for (pair, next) in Tour::of_swaps(job, tile) {
+                    let (a, b) = (start.add(pair.tile), start.add(pair.mirror));
                     for strip in 0..tile.grid() {
-                        fill_strip::<B>(buffer, staged, last, tile, strip);
+                        tile.prefetch_strip(next.map(|_| b.cast_const()), strip);
+                        if let Some(previous) = waiting {
+                            fill_strip::<B>(buffer, staged, previous, tile, strip);
+                        }
+                        copy_strip::<B>(a, tile, strip, buffer, staged);
                     }
+                    for row in 0..tile.side() {
+                        tile.prefetch_row(next.map(|next| start.add(next.tile).cast_const()), row);
+                        let (in_buffer, in_b) = (buffer.add(staged.row(row)), b.add(tile.row(row)));
+                        if a == b {
+                            copy_run::<U::Cell32>(in_buffer, in_b, tile.row_bytes());
+                        } else {
+                            swap_run::<U::Cell32>(in_b, in_buffer, tile.row_bytes());
+                        }
+                    }
+                    waiting = (a != b).then_some(a);
                 }
-            },
-        );
+            }
+            if let Some(last) = waiting {
+                for strip in 0..tile.grid() {
+                    fill_strip::<B>(buffer, staged, last, tile, strip);
+                }
+            }
+        });
     }
 }
 
 /// Copies: a tile is reflected into the buffer, and written out row by row.
 #[inline]
-pub(super) unsafe fn copy<U: Unit, B: Block>(job: &Job) {
+pub(super) unsafe fn copy<U: Kit, B: Block>(job: &Job) {
     // SAFETY: the tour gives tiles of the job.
     unsafe {
-        U::enter(
-            #[inline(always)]
-            || {
-                let mut buffer = MaybeUninit::<Buffer>::uninit();
-                let buffer = buffer.as_mut_ptr().cast::<u8>();
-                let (tile, staged) = layouts::<B, AnyLength>(job);
-                for (pair, next) in Tour::of_copies(job, tile) {
-                    let (from, to) = (job.source.add(pair.mirror), job.destination.add(pair.tile));
-                    for strip in 0..tile.grid() {
-                        tile.prefetch_strip(next.map(|_| to.cast_const()), strip);
-                        copy_strip::<B>(from, tile, strip, buffer, staged);
-                    }
-                    for row in 0..tile.side() {
-                        tile.prefetch_row(next.map(|next| job.source.add(next.mirror)), row);
-                        copy_run::<U::Cell32>(
-                            buffer.add(staged.row(row)),
-                            to.add(tile.row(row)),
-                            tile.row_bytes(),
-                        );
-                    }
+        enter!(U, |job| {
+            let mut buffer = MaybeUninit::<Buffer>::uninit();
+            let buffer = buffer.as_mut_ptr().cast::<u8>();
+            let (tile, staged) = layouts::<B, AnyLength>(job);
+            for (pair, next) in Tour::of_copies(job, tile) {
+                let (from, to) = (job.source.add(pair.mirror), job.destination.add(pair.tile));
+                for strip in 0..tile.grid() {
+                    tile.prefetch_strip(next.map(|_| to.cast_const()), strip);
+                    copy_strip::<B>(from, tile, strip, buffer, staged);
                 }
-            },
-        );
+                for row in 0..tile.side() {
+                    tile.prefetch_row(next.map(|next| job.source.add(next.mirror)), row);
+                    copy_run::<U::Cell32>(
+                        buffer.add(staged.row(row)),
+                        to.add(tile.row(row)),
+                        tile.row_bytes(),
+                    );
+                }
+            }
+        });
     }
 }
 
@@ -133,9 +129,10 @@ unsafe fn fill_strip<B: Block>(from: *const u8, source: Tile, to: *mut u8, desti
     let (mirrored_strip, block_bytes) = (source.mirror(strip), source.size << B::BITS);
     for column in 0..source.grid() {
         if column * block_bytes % LINE_BYTES < block_bytes {
+            // Stores complete in order, so each one that misses the first-level cache holds up all the others.
             let next_line = to.wrapping_add(destination.block(strip, column) + LINE_BYTES);
             for row in 0..1 << B::BITS {
-                prefetch_for_store(next_line.wrapping_add(row * destination.block_stride()));
+                prefetch::near(next_line.wrapping_add(row * destination.block_stride()));
             }
         }
         // SAFETY: the blocks lie in the caller's tiles.

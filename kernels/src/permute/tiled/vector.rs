@@ -9,7 +9,11 @@ use super::bytes::Cell;
 const LANE_BYTES: usize = 16;
 
 /// A vector register.
-pub(super) trait Vector: Cell {
+///
+/// # Safety
+///
+/// `interleave` loses and repeats no byte.
+pub(super) unsafe trait Interleave: Cell {
     const UNINIT: Self;
 
     /// Interleaves pieces of `grain` bytes from the low halves of `a` and `b`, and from their high halves. Below
@@ -24,7 +28,7 @@ pub(super) trait Vector: Cell {
 /// `SIDE` vectors of `SIDE` elements, each the size of `C`.
 pub(super) struct Square<V, C, const SIDE: usize>(PhantomData<(V, C)>);
 
-impl<V: Vector, C: Cell, const SIDE: usize> Square<V, C, SIDE> {
+impl<V: Interleave, C: Cell, const SIDE: usize> Square<V, C, SIDE> {
     /// Each round trades the lowest row bit that is left for the highest column bit that is left.
     #[inline(always)]
     unsafe fn reflect_rows(rows: &mut [V; SIDE]) {
@@ -73,7 +77,8 @@ impl<V: Vector, C: Cell, const SIDE: usize> Square<V, C, SIDE> {
     }
 }
 
-impl<V: Vector, C: Cell, const SIDE: usize> Block for Square<V, C, SIDE> {
+// SAFETY: the rows cover exactly the elements, and the rounds permute them.
+unsafe impl<V: Interleave, C: Cell, const SIDE: usize> Block for Square<V, C, SIDE> {
     const BITS: u32 = SIDE.ilog2();
     const MIN_SIZE: usize = C::BYTES;
     const MAX_SIZE: usize = C::BYTES;

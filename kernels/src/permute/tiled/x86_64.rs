@@ -4,20 +4,42 @@
 //! padding and cannot hold pointers.
 
 use core::arch::asm;
-use core::arch::x86_64::{__m128i, __m256i, _MM_HINT_T0, _MM_HINT_T1, _mm_prefetch};
+use core::arch::x86_64::{__m128i, __m256i};
 use core::mem::MaybeUninit;
 
 use super::block::Quad;
 use super::bytes::Cell;
-use super::unit::Unit;
-use super::vector::{Square, Vector};
+use super::kit::{Kit, Permutes};
+use super::vector::{Interleave, Square};
+use crate::simd::{self, Avx2};
 
 type Xmm = MaybeUninit<__m128i>;
 type Ymm = MaybeUninit<__m256i>;
 
-pub(super) struct Avx2;
+// SAFETY: every processor has it.
+unsafe impl Permutes for simd::Ssse3 {
+    type As = simd::Generic;
+}
 
-impl Unit for Avx2 {
+// SAFETY: it is the same unit.
+unsafe impl Permutes for Avx2 {
+    type As = Self;
+}
+
+#[cfg(avx512_vectors)]
+// SAFETY: its features include those of AVX2.
+unsafe impl Permutes for simd::Avx512Vl {
+    type As = Avx2;
+}
+
+#[cfg(avx512_vectors)]
+// SAFETY: as above.
+unsafe impl Permutes for simd::Avx512 {
+    type As = Avx2;
+}
+
+// SAFETY: the sizes are as named, and the instructions are those of the unit.
+unsafe impl Kit for Avx2 {
     const FIXES_LENGTHS: bool = true;
 
     type Cell16 = Xmm;
@@ -29,25 +51,6 @@ impl Unit for Avx2 {
     type Block4 = Square<Ymm, MaybeUninit<u32>, 8>;
     type Block8 = Quad<Square<Ymm, MaybeUninit<u64>, 4>>;
     type Block16 = Quad<Square<Ymm, Xmm, 2>>;
-
-    #[inline(never)]
-    #[target_feature(enable = "avx2,bmi1,bmi2")]
-    unsafe fn enter(work: impl FnOnce()) {
-        work();
-    }
-}
-
-#[inline(always)]
-pub(super) fn prefetch_line(address: *const u8) {
-    // SAFETY: SSE is part of x86-64, and a prefetch takes any address.
-    unsafe { _mm_prefetch(address.cast(), _MM_HINT_T1) }
-}
-
-/// Stores complete in order, so each one that misses the first-level cache holds up all the others.
-#[inline(always)]
-pub(super) fn prefetch_for_store(address: *const u8) {
-    // SAFETY: SSE is part of x86-64, and a prefetch takes any address.
-    unsafe { _mm_prefetch(address.cast(), _MM_HINT_T0) }
 }
 
 // SAFETY: `MaybeUninit` keeps every byte of a type without padding.
@@ -71,7 +74,8 @@ macro_rules! shuffles {
     }};
 }
 
-impl Vector for Xmm {
+// SAFETY: each pair of shuffles is a permutation of the bytes.
+unsafe impl Interleave for Xmm {
     const UNINIT: Self = Self::uninit();
 
     #[inline]
@@ -84,7 +88,8 @@ impl Vector for Xmm {
     }
 }
 
-impl Vector for Ymm {
+// SAFETY: each pair of shuffles is a permutation of the bytes.
+unsafe impl Interleave for Ymm {
     const UNINIT: Self = Self::uninit();
 
     #[inline]

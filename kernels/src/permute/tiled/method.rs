@@ -1,38 +1,13 @@
-//! What an instruction set supplies, and the choice of a block and a method for a job.
+//! The choice of a block and a method for a job.
 
 use core::mem::MaybeUninit;
 
 use super::block::{Block, Exact, Long, Overlapped, Quad};
-use super::bytes::Cell;
 use super::cache::CACHED_BYTES;
 use super::job::{AnyLength, FixedLength, Job, Length};
+use super::kit::{Kit, Permutes};
 use super::{direct, staged};
-
-/// An instruction set: its cells and blocks, by size in bytes.
-pub(super) trait Unit {
-    /// Whether short transforms of 4- and 8-byte elements get code for each length. Their blocks have so many
-    /// rows that, unless the stride is a constant, the addresses do not fit the registers.
-    const FIXES_LENGTHS: bool = false;
-
-    type Cell16: Cell;
-    type Cell32: Cell;
-
-    type Block1: Block;
-    type Block2: Block;
-    type Block4: Block;
-    type Block8: Block;
-    type Block16: Block;
-
-    /// Runs `work`, which must be inlined to get the unit's instructions, in a stack frame of its own.
-    ///
-    /// # Safety
-    ///
-    /// The processor has the unit.
-    #[inline(never)]
-    unsafe fn enter(work: impl FnOnce()) {
-        work();
-    }
-}
+use crate::simd::{Level, dispatch};
 
 /// Sizes of one class use the same block. A power of two up to 32 is a class by itself.
 const fn size_class(size: usize) -> usize {
@@ -62,33 +37,47 @@ macro_rules! with_block {
     };
 }
 
-/// Does a job in place on elements of `T`. Only the code for that size is compiled.
-///
-/// # Safety
-///
-/// The processor has the unit, and the job is of that kind.
-#[inline]
-pub(super) unsafe fn swap_elements<U: Unit, T>(job: &Job) {
-    // SAFETY: each block takes all sizes of its class.
-    unsafe { with_block!(const { size_class(size_of::<T>()) }, swap(job)) }
+/// Declares a function that does a job on a level, with the block for a class of sizes.
+macro_rules! on_level {
+    ($(#[$doc:meta])* $name:ident$(<$element:ident>)?($job:ident) = $method:ident in $class:expr) => {
+        $(#[$doc])*
+        ///
+        /// # Safety
+        ///
+        /// The job is of that kind.
+        #[inline]
+        pub(in crate::permute) unsafe fn $name$(<$element>)?(level: Level, job: &Job) {
+            #[inline(always)]
+            unsafe fn on_unit<V: Permutes<As = U>, U: Kit $(, $element)?>(_: V, job: &Job) {
+                // SAFETY: the value proves the kit's unit.
+                unsafe { with_kit::<U $(, $element)?>(job) }
+            }
+            #[inline]
+            unsafe fn with_kit<U: Kit $(, $element)?>($job: &Job) {
+                // SAFETY: each block takes all sizes of its class.
+                unsafe { with_block!($class, $method($job)) }
+            }
+            // SAFETY: the caller's condition.
+            unsafe { dispatch!(level, unit => on_unit::<_, _ $(, $element)?>(unit, job)) }
+        }
+    };
 }
 
-/// Does a job in place on elements of any size. Safety: as for [`swap_elements`].
-#[inline]
-pub(super) unsafe fn swap_rows<U: Unit>(job: &Job) {
-    // SAFETY: each block takes all sizes of its class.
-    unsafe { with_block!(size_class(job.size), swap(job)) }
+on_level! {
+    /// Does a job in place on elements of `T`. Only the code for that size is compiled.
+    swap_elements<T>(job) = swap in const { size_class(size_of::<T>()) }
+}
+on_level! {
+    /// Does a job in place on elements of any size.
+    swap_rows(job) = swap in size_class(job.size)
+}
+on_level! {
+    /// Does a job that copies elements of `T`.
+    copy_elements<T>(job) = copy in const { size_class(size_of::<T>()) }
 }
 
-/// Does a job that copies elements of `T`. Safety: as for [`swap_elements`].
 #[inline]
-pub(super) unsafe fn copy_elements<U: Unit, T>(job: &Job) {
-    // SAFETY: each block takes all sizes of its class.
-    unsafe { with_block!(const { size_class(size_of::<T>()) }, copy(job)) }
-}
-
-#[inline]
-unsafe fn swap<U: Unit, B: Block>(job: &Job) {
+unsafe fn swap<U: Kit, B: Block>(job: &Job) {
     // SAFETY: each fixed length is the job's; the rest is the caller's condition.
     unsafe {
         if const { U::FIXES_LENGTHS && matches!((B::MIN_SIZE, B::MAX_SIZE), (4, 4) | (8, 8)) } {
@@ -110,7 +99,7 @@ unsafe fn swap<U: Unit, B: Block>(job: &Job) {
 }
 
 #[inline]
-unsafe fn swap_length<U: Unit, B: Block, L: Length>(job: &Job) {
+unsafe fn swap_length<U: Kit, B: Block, L: Length>(job: &Job) {
     // SAFETY: the conditions of each method are the ones tested here, and the caller's.
     unsafe {
         if const { matches!(L::BITS, Some(bits) if B::MAX_SIZE << bits <= CACHED_BYTES) } {
@@ -130,7 +119,7 @@ unsafe fn swap_length<U: Unit, B: Block, L: Length>(job: &Job) {
 }
 
 #[inline]
-unsafe fn copy<U: Unit, B: Block>(job: &Job) {
+unsafe fn copy<U: Kit, B: Block>(job: &Job) {
     // SAFETY: the conditions of each method are the ones tested here, and the caller's.
     unsafe {
         if job.bits < 2 * B::BITS {
