@@ -8,10 +8,16 @@ fn main() {
     let arch = env::var("CARGO_CFG_TARGET_ARCH").unwrap_or_default();
     let little_endian = env::var("CARGO_CFG_TARGET_ENDIAN").is_ok_and(|endian| endian == "little");
 
-    // Kernels and boot loaders build for these architectures with the vector registers switched off.
-    let x86_vectors = arch == "x86_64" && has_feature("sse2");
+    // Kernels and boot loaders build for these architectures with soft floats. LLVM then cannot compile vector code,
+    // whatever features are switched on. On x86 only the operating system tells.
+    let is = |key: &str, values: &[&str]| env::var(key).is_ok_and(|value| values.contains(&&*value));
+    let x86_vectors =
+        arch == "x86_64" && has_feature("sse2") && !is("CARGO_CFG_TARGET_OS", &["none", "uefi"]);
     set_cfg("x86_vectors", x86_vectors);
-    let neon_vectors = arch == "aarch64" && little_endian && has_feature("neon");
+    let neon_vectors = arch == "aarch64"
+        && little_endian
+        && has_feature("neon")
+        && !is("CARGO_CFG_TARGET_ABI", &["softfloat"]);
     set_cfg("neon_vectors", neon_vectors);
     set_cfg("vectors", x86_vectors || neon_vectors);
     // The AVX-512 and GFNI intrinsics are stable from Rust 1.89.

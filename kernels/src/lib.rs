@@ -10,6 +10,9 @@
 //! The crate is `no_std` and never allocates. On a GPU every function runs in the calling thread, with no
 //! barrier. Nothing here promises constant time.
 //!
+//! On x86-64 the bulk jobs choose among SSSE3, AVX2 and AVX-512 at run time. The AVX-512 code is built only by Rust
+//! 1.89 and later.
+//!
 //! # Features
 //!
 //! None is on by default, and the tuned paths need none.
@@ -43,9 +46,9 @@ pub use each::api::*;
 #[cfg(feature = "rayon")]
 pub use each::parallel::{par_brev_each, par_brev_each_into, par_ctz_each, par_ctz_each_into};
 pub use error::Error;
-pub use permute::api::*;
 #[cfg(feature = "rayon")]
 pub use permute::parallel::*;
+pub use permute::{api::*, small_stack};
 pub use scalar::{brev, brev_low, checked_brev_low, clz, ctz, ffs, popc};
 pub use word::Word;
 

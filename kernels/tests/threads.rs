@@ -34,6 +34,15 @@ fn uses_the_pool(twin: Twin, bytes: usize) -> bool {
 
 #[test]
 fn only_data_of_the_documented_size_leaves_the_calling_thread() {
+    // None of these has anything to share, so the pool is still there to be built.
+    let (small, large) = (&mut [1_u8, 2, 3, 4], &mut vec![0_u8; 4 << 20][..]);
+    bitrev::par_brev_each(small);
+    bitrev::par_ctz_each_into(&[0; 4], small).unwrap();
+    bitrev::par_permute(small).unwrap();
+    bitrev::par_permute_rows(large, 2 << 20).unwrap();
+    bitrev::par_permute_chunks(large, 2).unwrap();
+    bitrev::par_permute(&mut large[1..]).unwrap_err();
+    bitrev::par_permute_into(large, small).unwrap_err();
     rayon::ThreadPoolBuilder::new().num_threads(1).build_global().unwrap();
     let (permutations, element_wise) = ([256 << 10, 512 << 10], [1 << 20, (1 << 20) + 4]);
     let twins: [(&str, Twin, [usize; 2]); 6] = [

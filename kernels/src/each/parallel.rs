@@ -66,12 +66,19 @@ pub fn par_ctz_each_into<T: Word>(source: &[T], destination: &mut [T]) -> Result
 
 fn in_place<O: Op, T: Word>(data: &mut [T]) {
     let level = Level::best();
+    // Even one task would start rayon's global pool.
+    if size_of_val(data) <= TASK_BYTES {
+        return run::in_place::<O, T>(level, data);
+    }
     data.par_chunks_mut(task_len::<T>()).for_each(|part| run::in_place::<O, T>(level, part));
 }
 
 fn into<O: Op, T: Word>(source: &[T], destination: &mut [T]) -> Result<(), Error> {
     shape::same_len(source.len(), destination.len())?;
     let (level, whole_bytes) = (Level::best(), size_of_val(source));
+    if whole_bytes <= TASK_BYTES {
+        return run::into::<O, T>(level, source, destination);
+    }
     let parts = source.par_chunks(task_len::<T>()).zip(destination.par_chunks_mut(task_len::<T>()));
     parts.for_each(|(from, to)| run::part_into::<O, T>(level, from, to, whole_bytes));
     Ok(())

@@ -1,36 +1,14 @@
 //! The public functions: they check the arguments and call the best path for the target.
 
+use super::checked;
 pub use super::pairs::SwapPairs;
-use super::unbuffered;
 use crate::{Error, shape};
-
-/// These have a microcontroller's stack, or would move the tiles' unaligned cells byte by byte.
-#[cfg(tiles)]
-pub(super) const TILES_DO_NOT_SUIT: bool = cfg!(any(
-    target_os = "espidf",
-    target_os = "nuttx",
-    target_os = "rtems",
-    target_arch = "mips",
-    target_arch = "mips64",
-    target_arch = "riscv32",
-    target_arch = "riscv64",
-    target_arch = "sparc64",
-));
-
-/// Calls the function of this name that is best for the target.
-macro_rules! best {
-    ($function:ident($($argument:expr),+)) => {
-        match () {
-            #[cfg(tiles)]
-            () if !TILES_DO_NOT_SUIT => super::tiled::run::$function(crate::simd::Level::best, $($argument),+),
-            () => unbuffered::$function($($argument),+),
-        }
-    };
-}
 
 /// Puts `data` in bit-reversed order: element `i` moves to [`brev_low`](crate::brev_low)`(i, log2(len))`.
 ///
 /// Doing it twice restores the order. Elements of any type are moved, never cloned or dropped.
+///
+/// On a desktop it needs up to 64 KiB of stack; see [`small_stack`](crate::small_stack).
 ///
 /// # Errors
 ///
@@ -44,18 +22,12 @@ macro_rules! best {
 /// ```
 #[inline]
 pub fn permute<T>(data: &mut [T]) -> Result<(), Error> {
-    // Fewer than three elements are a valid length, and in order already.
-    if data.len() > 2 {
-        let bits = shape::log_len(data.len())?;
-        if has_bytes(data) {
-            // SAFETY: the length is `2^bits`.
-            unsafe { best!(in_place(data, bits)) };
-        }
-    }
-    Ok(())
+    checked::permute::<T, true>(data)
 }
 
 /// Writes `source` to `destination` in bit-reversed order.
+///
+/// On a desktop it needs up to 64 KiB of stack; see [`small_stack`](crate::small_stack).
 ///
 /// # Errors
 ///
@@ -70,16 +42,12 @@ pub fn permute<T>(data: &mut [T]) -> Result<(), Error> {
 /// ```
 #[inline]
 pub fn permute_into<T: Copy>(source: &[T], destination: &mut [T]) -> Result<(), Error> {
-    shape::same_len(source.len(), destination.len())?;
-    let bits = shape::log_len(source.len())?;
-    if has_bytes(source) {
-        // SAFETY: both lengths are `2^bits`.
-        unsafe { best!(into(source, destination, bits)) };
-    }
-    Ok(())
+    checked::permute_into::<T, true>(source, destination)
 }
 
 /// Puts the rows of a row-major matrix, `width` elements each, in bit-reversed order.
+///
+/// On a desktop it needs up to 64 KiB of stack; see [`small_stack`](crate::small_stack).
 ///
 /// # Errors
 ///
@@ -94,19 +62,12 @@ pub fn permute_into<T: Copy>(source: &[T], destination: &mut [T]) -> Result<(), 
 /// ```
 #[inline]
 pub fn permute_rows<T>(data: &mut [T], width: usize) -> Result<(), Error> {
-    // One row needs no division to be found valid, and in order already.
-    if width == data.len() && width != 0 {
-        return Ok(());
-    }
-    let bits = shape::log_rows(data.len(), width)?;
-    if has_bytes(data) {
-        // SAFETY: the length is `width * 2^bits`.
-        unsafe { best!(rows(data, width, bits)) };
-    }
-    Ok(())
+    checked::permute_rows::<T, true>(data, width)
 }
 
 /// Puts each run of `chunk_len` elements in bit-reversed order by itself, as a batch of transforms needs.
+///
+/// On a desktop it needs up to 64 KiB of stack; see [`small_stack`](crate::small_stack).
 ///
 /// # Errors
 ///
@@ -121,15 +82,12 @@ pub fn permute_rows<T>(data: &mut [T], width: usize) -> Result<(), Error> {
 /// ```
 #[inline]
 pub fn permute_chunks<T>(data: &mut [T], chunk_len: usize) -> Result<(), Error> {
-    let bits = shape::log_chunk_len(data.len(), chunk_len)?;
-    if has_bytes(data) {
-        // SAFETY: `chunk_len` is `2^bits` and divides the length.
-        unsafe { best!(chunks(data, bits)) };
-    }
-    Ok(())
+    checked::permute_chunks::<T, true>(data, chunk_len)
 }
 
 /// [`permute`] for an array, which cannot fail.
+///
+/// On a desktop it needs up to 64 KiB of stack; see [`small_stack`](crate::small_stack).
 ///
 /// ```
 /// let mut samples = [(0_i16, 0_i16), (1, -1), (2, -2), (3, -3)];
@@ -148,10 +106,8 @@ pub fn permute_array<T, const N: usize>(data: &mut [T; N]) {
         assert!(N == 0 || N.is_power_of_two(), "permute_array: the length is not a power of two");
         if N == 0 { 0 } else { N.ilog2() }
     };
-    if has_bytes(data) {
-        // SAFETY: the length is `2^bits`.
-        unsafe { best!(in_place(data, bits)) };
-    }
+    // SAFETY: the length is 0 or `2^bits`.
+    unsafe { checked::in_place::<T, true>(data, bits) };
 }
 
 /// The index pairs that [`permute`] exchanges in `len` elements, for data that is split over several arrays.
@@ -172,10 +128,4 @@ pub fn permute_array<T, const N: usize>(data: &mut [T; N]) {
 #[inline]
 pub fn swap_pairs(len: usize) -> Result<SwapPairs, Error> {
     shape::log_len(len).map(SwapPairs::new)
-}
-
-/// The paths take no empty slice, and no zero-sized elements, of which there may be `2^63`.
-#[inline]
-fn has_bytes<T>(data: &[T]) -> bool {
-    size_of_val(data) != 0
 }

@@ -4,9 +4,11 @@
 //! threads use [`unbuffered`].
 
 pub mod api;
+mod checked;
 mod pairs;
 #[cfg(feature = "rayon")]
 pub mod parallel;
+pub mod small_stack;
 #[cfg(tiles)]
 mod tiled;
 pub mod unbuffered;

@@ -3,9 +3,10 @@
 use rayon::prelude::*;
 
 use super::api::{permute, permute_chunks, permute_into, permute_rows};
+use super::checked::TILES_DO_NOT_SUIT;
 use super::tiled::cache::CACHED_BYTES;
 use super::tiled::job::{Job, Share};
-use super::tiled::method;
+use super::tiled::{method, slabs};
 use crate::simd::Level;
 use crate::{Error, shape};
 
@@ -14,8 +15,11 @@ const TASK_BYTES: usize = 256 << 10;
 const _: () = assert!(TASK_BYTES >= CACHED_BYTES, "the methods for cached data do not divide a job");
 /// Each task loses one tile's prefetch, so there are only enough to balance the load.
 const TASKS_PER_THREAD: usize = 16;
+/// A tile has 64 long rows. Past this size there could be fewer tiles than tasks.
+const MAX_TILED_ROW_BYTES: usize = TASK_BYTES / 64;
 
-/// [`permute`] on rayon's thread pool. Data under 512 KiB stays on the calling thread.
+/// [`permute`] on rayon's thread pool. Data under 512 KiB stays on the calling thread. Each thread needs
+/// as much stack as that function does.
 ///
 /// # Errors
 ///
@@ -28,14 +32,15 @@ const TASKS_PER_THREAD: usize = 16;
 /// # Ok::<(), bitrev::Error>(())
 /// ```
 pub fn par_permute<T: Send>(data: &mut [T]) -> Result<(), Error> {
-    let Some(tasks) = Tasks::for_data(data) else { return permute(data) };
     let bits = shape::log_len(data.len())?;
+    let Some(tasks) = Tasks::in_place(data, bits) else { return permute(data) };
     // SAFETY: the length is `2^bits`, the job is in place on elements of `T`, and `T` is `Send`.
-    unsafe { tasks.run(Job::in_place(data, 1, bits), method::swap_elements::<T>) };
+    unsafe { tasks.run::<T>(Job::in_place(data, 1, bits), method::swap_elements::<T>) };
     Ok(())
 }
 
-/// [`permute_into`] on rayon's thread pool. Data under 512 KiB stays on the calling thread.
+/// [`permute_into`] on rayon's thread pool. Data under 512 KiB stays on the calling thread. Each thread needs
+/// as much stack as that function does.
 ///
 /// # Errors
 ///
@@ -49,15 +54,16 @@ pub fn par_permute<T: Send>(data: &mut [T]) -> Result<(), Error> {
 /// # Ok::<(), bitrev::Error>(())
 /// ```
 pub fn par_permute_into<T: Copy + Send + Sync>(source: &[T], destination: &mut [T]) -> Result<(), Error> {
-    let Some(tasks) = Tasks::for_data(source) else { return permute_into(source, destination) };
     shape::same_len(source.len(), destination.len())?;
     let bits = shape::log_len(source.len())?;
+    let Some(tasks) = Tasks::for_data(source) else { return permute_into(source, destination) };
     // SAFETY: both lengths are `2^bits`, the job copies elements of `T`, and `T` is `Send` and `Sync`.
-    unsafe { tasks.run(Job::copy(source, destination, bits), method::copy_elements::<T>) };
+    unsafe { tasks.run::<T>(Job::copy(source, destination, bits), method::copy_elements::<T>) };
     Ok(())
 }
 
-/// [`permute_rows`] on rayon's thread pool. Data under 512 KiB stays on the calling thread.
+/// [`permute_rows`] on rayon's thread pool. Data under 512 KiB stays on the calling thread. Each thread needs
+/// as much stack as that function does.
 ///
 /// # Errors
 ///
@@ -70,14 +76,15 @@ pub fn par_permute_into<T: Copy + Send + Sync>(source: &[T], destination: &mut [
 /// # Ok::<(), bitrev::Error>(())
 /// ```
 pub fn par_permute_rows<T: Send>(data: &mut [T], width: usize) -> Result<(), Error> {
-    let Some(tasks) = Tasks::for_data(data) else { return permute_rows(data, width) };
     let bits = shape::log_rows(data.len(), width)?;
+    let Some(tasks) = Tasks::in_place(data, bits) else { return permute_rows(data, width) };
     // SAFETY: the length is `width * 2^bits`, the job is in place, and `T` is `Send`.
-    unsafe { tasks.run(Job::in_place(data, width, bits), method::swap_rows) };
+    unsafe { tasks.run::<T>(Job::in_place(data, width, bits), method::swap_rows) };
     Ok(())
 }
 
-/// [`permute_chunks`] on rayon's thread pool. Data under 512 KiB stays on the calling thread.
+/// [`permute_chunks`] on rayon's thread pool. Data under 512 KiB stays on the calling thread. Each thread needs
+/// as much stack as that function does.
 ///
 /// # Errors
 ///
@@ -90,8 +97,8 @@ pub fn par_permute_rows<T: Send>(data: &mut [T], width: usize) -> Result<(), Err
 /// # Ok::<(), bitrev::Error>(())
 /// ```
 pub fn par_permute_chunks<T: Send>(data: &mut [T], chunk_len: usize) -> Result<(), Error> {
-    let Some(tasks) = Tasks::for_data(data) else { return permute_chunks(data, chunk_len) };
-    shape::log_chunk_len(data.len(), chunk_len)?;
+    let bits = shape::log_chunk_len(data.len(), chunk_len)?;
+    let Some(tasks) = Tasks::in_place(data, bits) else { return permute_chunks(data, chunk_len) };
     let task_len = data.len() >> tasks.bits;
     if chunk_len > task_len {
         data.par_chunks_mut(chunk_len).try_for_each(par_permute)
@@ -107,7 +114,12 @@ struct Tasks {
 }
 
 impl Tasks {
-    /// `None` if the data is too small to divide.
+    /// For permutations of `2^bits` items. Up to two stay where they are.
+    fn in_place<T>(data: &[T], bits: u32) -> Option<Self> {
+        if bits > 1 { Self::for_data(data) } else { None }
+    }
+
+    /// `None` if the data is too small to divide. Otherwise this starts rayon's global pool.
     fn for_data<T>(data: &[T]) -> Option<Self> {
         let most = size_of_val(data) / TASK_BYTES;
         (most > 1).then(|| Self { bits: most.min(rayon::current_num_threads() * TASKS_PER_THREAD).ilog2() })
@@ -115,8 +127,8 @@ impl Tasks {
 
     /// # Safety
     ///
-    /// `method` takes the job, whose elements may be moved, and whose source read, on any thread.
-    unsafe fn run(self, job: Job, method: unsafe fn(Level, &Job)) {
+    /// `method` takes the job, whose elements are of `T` and may be moved, and whose source read, on any thread.
+    unsafe fn run<T>(self, job: Job, method: unsafe fn(Level, &Job)) {
         struct Shared<'a>(Job<'a>);
         // SAFETY: no share writes what another touches, and the caller vouches for the elements.
         unsafe impl Sync for Shared<'_> {}
@@ -124,7 +136,43 @@ impl Tasks {
         let shared = &Shared(job);
         (0..1 << self.bits).into_par_iter().for_each(move |index| {
             // SAFETY: the caller's condition; each share runs once.
-            unsafe { method(Level::best(), &shared.0.only(Share { index, bits: self.bits })) }
+            unsafe { run_share::<T>(&shared.0.only(Share { index, bits: self.bits }), method) }
         });
+    }
+}
+
+/// Does one share of a job, under the conditions of [`Tasks::run`].
+unsafe fn run_share<T>(job: &Job, method: unsafe fn(Level, &Job)) {
+    // SAFETY: the caller's conditions.
+    unsafe {
+        if TILES_DO_NOT_SUIT || job.size > MAX_TILED_ROW_BYTES {
+            slabs::run::<T>(job)
+        } else {
+            method(Level::best(), job)
+        }
+    }
+}
+
+#[test]
+fn no_share_has_much_of_the_work() {
+    extern crate std;
+    const LEN: u32 = 1 << 21;
+    const BITS: u32 = 5;
+    for row_bits in 2..=LEN.ilog2() {
+        let mut data: std::vec::Vec<u32> = (0..LEN).collect();
+        let (width, mut moved) = (data.len() >> row_bits, 0);
+        for index in 0..1 << BITS {
+            // SAFETY: the job has the data's shape.
+            unsafe {
+                let job = Job::in_place(&mut data, width, row_bits).only(Share { index, bits: BITS });
+                run_share::<u32>(&job, method::swap_rows);
+            }
+            let before = core::mem::replace(
+                &mut moved,
+                data.iter().zip(0..).filter(|&(&x, index)| x != index).count(),
+            );
+            assert!(moved - before <= data.len() >> (BITS - 1), "share {index} of 2^{row_bits} rows");
+        }
+        assert!(moved >= data.len() / 2);
     }
 }

@@ -5,6 +5,7 @@ mod elements;
 #[cfg(feature = "rayon")]
 mod parallel;
 mod paths;
+mod stack;
 #[path = "../support/mod.rs"]
 mod support;
 

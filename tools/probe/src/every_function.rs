@@ -2,7 +2,7 @@
 
 use core::hint::black_box as used;
 
-use bitrev::{Bitmap, Error, Word, lanes, soft};
+use bitrev::{Bitmap, Error, Word, lanes, small_stack, soft};
 
 fn generic<T: Word>(x: T, bits: u32, data: &mut [T], source: &[T], array: &mut [T; 64]) -> Result<(), Error> {
     used((bitrev::brev(x), bitrev::brev_low(x, bits), bitrev::checked_brev_low(x, bits)));
@@ -19,6 +19,10 @@ fn generic<T: Word>(x: T, bits: u32, data: &mut [T], source: &[T], array: &mut [
     bitrev::permute_rows(data, bits as usize)?;
     bitrev::permute_chunks(data, bits as usize)?;
     bitrev::permute_array(array);
+    small_stack::permute(data)?;
+    small_stack::permute_into(source, data)?;
+    small_stack::permute_rows(data, bits as usize)?;
+    small_stack::permute_chunks(data, bits as usize)?;
     iterate(bitrev::swap_pairs(data.len())?);
 
     let bitmap = Bitmap::new(source, bits as usize, data.len())?;

@@ -1,13 +1,15 @@
-//! GPU code that `cargo xtask` inspects and nothing runs. It uses `bitrev` as a user's kernel crate would.
+//! Code that `cargo xtask` compiles or inspects and nothing runs. It uses `bitrev` as a user's crate would.
 
-#![cfg(target_arch = "nvptx64")]
+#![cfg(any(target_arch = "nvptx64", target_os = "none"))]
 #![no_std]
-#![feature(abi_ptx, stdarch_nvptx)]
+#![cfg_attr(target_arch = "nvptx64", feature(abi_ptx, stdarch_nvptx))]
 
+#[cfg(target_arch = "nvptx64")]
 mod counted;
 #[cfg(feature = "every-function")]
 mod every_function;
 
+#[cfg(target_arch = "nvptx64")]
 #[panic_handler]
 fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
     // SAFETY: a trap ends the launch.

@@ -4,9 +4,9 @@ use std::env;
 
 use anyhow::Result;
 use clap::ValueEnum;
-use xshell::Shell;
+use xshell::{Shell, cmd};
 
-use crate::{install, sysroot};
+use crate::{install, project, sysroot};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Processor {
@@ -30,6 +30,9 @@ pub struct Args {
 }
 
 pub fn run(sh: &Shell, args: &Args) -> Result<()> {
+    if args.processor.is_none() {
+        build_with_soft_floats(sh)?;
+    }
     let processors = args.processor.as_ref().map_or(Processor::value_variants(), std::slice::from_ref);
     for processor in processors {
         let (arch, debian_arch, qemu, model) = match processor {
@@ -59,6 +62,24 @@ pub fn run(sh: &Shell, args: &Args) -> Result<()> {
             .args(if args.cargo_arguments.is_empty() { &["--tests"][..] } else { &[] })
             .args(&args.cargo_arguments)
             .run()?;
+    }
+    Ok(())
+}
+
+/// Every job must compile for an operating system's kernel, even with vector features switched on.
+fn build_with_soft_floats(sh: &Shell) -> Result<()> {
+    for (target, features) in
+        [("x86_64-unknown-none", "+sse2,+avx2"), ("aarch64-unknown-none-softfloat", "+neon")]
+    {
+        let core = sysroot::with_core(sh, target, &[])?;
+        let flags = format!("--sysroot={}\x1f-Ctarget-feature={features}\x1f-Awarnings", core.display());
+        cmd!(
+            sh,
+            "cargo build --quiet --release --package bitrev-probe --features every-function --target {target}"
+        )
+        .env("CARGO_TARGET_DIR", project::work_dir("soft-floats"))
+        .env("CARGO_ENCODED_RUSTFLAGS", flags)
+        .run()?;
     }
     Ok(())
 }

@@ -12,7 +12,7 @@ pub(in crate::permute) struct Job<'a> {
     pub(super) source: *const u8,
     pub(super) destination: *mut u8,
     /// Not zero.
-    pub(super) size: usize,
+    pub(in crate::permute) size: usize,
     pub(super) bits: u32,
     /// The bytes of all the permutations together. Only a job in place has several.
     pub(super) total_bytes: usize,

@@ -19,6 +19,8 @@ pub(super) mod job;
 mod kit;
 pub(super) mod method;
 pub mod run;
+#[cfg(feature = "rayon")]
+pub(super) mod slabs;
 mod staged;
 mod tiling;
 mod tiny;

@@ -1,0 +1,55 @@
+//! The permutations for a small stack, such as a coroutine's.
+//!
+//! Under an operating system, [`permute`](crate::permute()) and its relatives pass data through a 40 KiB buffer on
+//! the stack. These run on the smallest thread, of 16 KiB, and are several times slower on long data. On
+//! microcontrollers and GPUs the two families are the same.
+//!
+//! ```
+//! let mut data = [0, 1, 2, 3, 4, 5, 6, 7];
+//! bitrev::small_stack::permute(&mut data)?;
+//! assert_eq!(data, [0, 4, 2, 6, 1, 5, 3, 7]);
+//! # Ok::<(), bitrev::Error>(())
+//! ```
+
+use super::checked;
+use crate::Error;
+
+/// [`permute`](crate::permute()), with no buffer.
+///
+/// # Errors
+///
+/// As for that function.
+#[inline]
+pub fn permute<T>(data: &mut [T]) -> Result<(), Error> {
+    checked::permute::<T, false>(data)
+}
+
+/// [`permute_into`](crate::permute_into), with no buffer.
+///
+/// # Errors
+///
+/// As for that function.
+#[inline]
+pub fn permute_into<T: Copy>(source: &[T], destination: &mut [T]) -> Result<(), Error> {
+    checked::permute_into::<T, false>(source, destination)
+}
+
+/// [`permute_rows`](crate::permute_rows), with no buffer.
+///
+/// # Errors
+///
+/// As for that function.
+#[inline]
+pub fn permute_rows<T>(data: &mut [T], width: usize) -> Result<(), Error> {
+    checked::permute_rows::<T, false>(data, width)
+}
+
+/// [`permute_chunks`](crate::permute_chunks), with no buffer.
+///
+/// # Errors
+///
+/// As for that function.
+#[inline]
+pub fn permute_chunks<T>(data: &mut [T], chunk_len: usize) -> Result<(), Error> {
+    checked::permute_chunks::<T, false>(data, chunk_len)
+}
