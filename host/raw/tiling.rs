@@ -20,7 +20,6 @@ const SECTOR_BYTES: u64 = 32;
 const LINE_BYTES: u32 = 128;
 /// The size of a block, where the shape leaves a choice.
 const PREFERRED_THREADS: u32 = 256;
-const NEAR_BITS: u32 = 4;
 
 /// `chunks` chunks of `2^bits` items, with `bits` at least 2.
 #[derive(Clone, Copy)]
@@ -148,7 +147,9 @@ impl Planner {
         let grid = Grid { blocks, group_bytes: self.batch.stride, middle_bytes, ..neighbours(1) };
         let Some(distance_bits) = (middle_bits / 2).checked_sub(1) else { return grid };
         // Blocks that run at the same time cover a patch of both halves, so that their tiles share DRAM pages.
-        let (half_bits, near, mut taken) = (distance_bits + 1, NEAR_BITS.min(distance_bits), slab_bits);
+        // The sizes are the fastest on an H200.
+        let near_bits = if self.batch.item_bytes == 4 { 2 } else { 4 };
+        let (half_bits, near, mut taken) = (distance_bits + 1, distance_bits.min(near_bits), slab_bits);
         let mut next = |bits: u32, to: u32| {
             taken += bits;
             Field::new(taken - bits, bits, to)
