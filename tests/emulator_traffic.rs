@@ -73,6 +73,8 @@ fn common_sizes_touch_the_sectors_of_a_copy_and_have_no_bank_conflict() {
 fn assert_memory_bound(item_bytes: usize, bytes: usize, copy_sectors: usize, case: &str) {
     let traffic = take_traffic();
     let per_kib = if item_bytes.is_multiple_of(16) { 200 } else { 300 };
+    // Rust-CUDA unpacks the arguments with more instructions.
+    let per_kib = if cfg!(feature = "rust-cuda") { per_kib * 5 / 4 } else { per_kib };
     assert!(traffic.instructions <= (per_kib * bytes / 1024) as u64, "{case}: {traffic:?}");
     assert!(traffic.sectors() as f64 <= 1.15 * 2.0 * copy_sectors as f64, "{case}: {traffic:?}");
     assert!(traffic.bytes_per_access() >= 100.0 && traffic.worst_conflict <= 2, "{case}: {traffic:?}");

@@ -10,4 +10,4 @@ const THREADS: u32 = 128;
 
 /// The module as text.
 #[cfg(not(target_arch = "nvptx64"))]
-pub const PTX: &str = include_str!("../check.ptx");
+pub const PTX: &str = include_str!(env!("BITREV_CHECK_PTX"));
