@@ -8,7 +8,7 @@ pub const PTX: &str = include_str!(env!("BITREV_PTX"));
 /// The kernels, loaded in one context.
 ///
 /// The methods have the names of `bitrev`'s bulk functions. Each checks its arguments and then only enqueues
-/// on the given stream: it never copies, allocates or synchronises. Any slice that is aligned to its element
+/// on the given stream: it never stages, allocates or synchronises. Any slice that is aligned to its element
 /// type works, and an empty one launches nothing. A fault in a kernel is reported by whatever synchronises
 /// next.
 ///
