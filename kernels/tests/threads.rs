@@ -45,11 +45,13 @@ fn only_data_of_the_documented_size_leaves_the_calling_thread() {
     bitrev::par_permute_into(large, small).unwrap_err();
     rayon::ThreadPoolBuilder::new().num_threads(1).build_global().unwrap();
     let (permutations, element_wise) = ([256 << 10, 512 << 10], [1 << 20, (1 << 20) + 4]);
-    let twins: [(&str, Twin, [usize; 2]); 6] = [
+    let twins: [(&str, Twin, [usize; 2]); 8] = [
         ("permute", bitrev::par_permute, permutations),
         ("permute_into", |data| bitrev::par_permute_into(&vec![1; data.len()], data), permutations),
         ("permute_rows", |data| bitrev::par_permute_rows(data, 4), permutations),
         ("permute_chunks", |data| bitrev::par_permute_chunks(data, 64), permutations),
+        ("rows_into", |data| bitrev::par_permute_rows_into(&vec![1; data.len()], data, 4), permutations),
+        ("chunks_into", |data| bitrev::par_permute_chunks_into(&vec![1; data.len()], data, 64), permutations),
         (
             "brev_each",
             |data| {

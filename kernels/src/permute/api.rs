@@ -21,6 +21,7 @@ use crate::{Error, shape};
 /// # Ok::<(), bitrev::Error>(())
 /// ```
 #[inline]
+#[doc(alias("bitrevorder", "reverse_index_bits", "bit_reverse_permutation"))]
 pub fn permute<T>(data: &mut [T]) -> Result<(), Error> {
     checked::permute::<T, true>(data)
 }
@@ -61,6 +62,7 @@ pub fn permute_into<T: Copy>(source: &[T], destination: &mut [T]) -> Result<(), 
 /// # Ok::<(), bitrev::Error>(())
 /// ```
 #[inline]
+#[doc(alias = "reverse_matrix_index_bits")]
 pub fn permute_rows<T>(data: &mut [T], width: usize) -> Result<(), Error> {
     checked::permute_rows::<T, true>(data, width)
 }
@@ -83,6 +85,48 @@ pub fn permute_rows<T>(data: &mut [T], width: usize) -> Result<(), Error> {
 #[inline]
 pub fn permute_chunks<T>(data: &mut [T], chunk_len: usize) -> Result<(), Error> {
     checked::permute_chunks::<T, true>(data, chunk_len)
+}
+
+/// Writes the rows of `source`, `width` elements each, to `destination` in bit-reversed order.
+///
+/// On a desktop it needs up to 64 KiB of stack; see [`small_stack`](crate::small_stack).
+///
+/// # Errors
+///
+/// [`Error::LengthMismatch`] if the lengths differ, and otherwise as [`permute_rows`].
+///
+/// ```
+/// let mut reordered = [0; 8];
+/// bitrev::permute_rows_into(b"aabbccdd", &mut reordered, 2)?;
+/// assert_eq!(&reordered, b"aaccbbdd");
+/// # Ok::<(), bitrev::Error>(())
+/// ```
+#[inline]
+pub fn permute_rows_into<T: Copy>(source: &[T], destination: &mut [T], width: usize) -> Result<(), Error> {
+    checked::permute_rows_into::<T, true>(source, destination, width)
+}
+
+/// Writes each run of `chunk_len` elements of `source` to `destination` in bit-reversed order.
+///
+/// On a desktop it needs up to 64 KiB of stack; see [`small_stack`](crate::small_stack).
+///
+/// # Errors
+///
+/// [`Error::LengthMismatch`] if the lengths differ, and otherwise as [`permute_chunks`].
+///
+/// ```
+/// let mut reordered = [0; 8];
+/// bitrev::permute_chunks_into(b"abcd0123", &mut reordered, 4)?;
+/// assert_eq!(&reordered, b"acbd0213");
+/// # Ok::<(), bitrev::Error>(())
+/// ```
+#[inline]
+pub fn permute_chunks_into<T: Copy>(
+    source: &[T],
+    destination: &mut [T],
+    chunk_len: usize,
+) -> Result<(), Error> {
+    checked::permute_chunks_into::<T, true>(source, destination, chunk_len)
 }
 
 /// [`permute`] for an array, which cannot fail.

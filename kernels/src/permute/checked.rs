@@ -66,9 +66,44 @@ pub fn permute_rows<T, const TILES: bool>(data: &mut [T], width: usize) -> Resul
 #[inline]
 pub fn permute_chunks<T, const TILES: bool>(data: &mut [T], chunk_len: usize) -> Result<(), Error> {
     let bits = shape::log_chunk_len(data.len(), chunk_len)?;
-    if has_bytes(data) {
+    // Up to two items stay where they are.
+    if bits > 1 && has_bytes(data) {
         // SAFETY: `chunk_len` is `2^bits` and divides the length.
         unsafe { best!(TILES, chunks(data, bits)) };
+    }
+    Ok(())
+}
+
+#[inline]
+pub fn permute_rows_into<T: Copy, const TILES: bool>(
+    source: &[T],
+    destination: &mut [T],
+    width: usize,
+) -> Result<(), Error> {
+    shape::same_len(source.len(), destination.len())?;
+    let bits = shape::log_rows(source.len(), width)?;
+    if bits > 1 && has_bytes(source) {
+        // SAFETY: both lengths are `width * 2^bits`.
+        unsafe { best!(TILES, rows_into(source, destination, width, bits)) };
+    } else {
+        destination.copy_from_slice(source);
+    }
+    Ok(())
+}
+
+#[inline]
+pub fn permute_chunks_into<T: Copy, const TILES: bool>(
+    source: &[T],
+    destination: &mut [T],
+    chunk_len: usize,
+) -> Result<(), Error> {
+    shape::same_len(source.len(), destination.len())?;
+    let bits = shape::log_chunk_len(source.len(), chunk_len)?;
+    if bits > 1 && has_bytes(source) {
+        // SAFETY: the lengths are equal, and `2^bits` divides them.
+        unsafe { best!(TILES, chunks_into(source, destination, bits)) };
+    } else {
+        destination.copy_from_slice(source);
     }
     Ok(())
 }

@@ -2,21 +2,24 @@
 
 use rayon::prelude::*;
 
-use super::api::{permute, permute_chunks, permute_into, permute_rows};
+use super::api::{
+    permute, permute_chunks, permute_chunks_into, permute_into, permute_rows, permute_rows_into,
+};
 use super::checked::TILES_DO_NOT_SUIT;
-use super::tiled::cache::CACHED_BYTES;
 use super::tiled::job::{Job, Share};
-use super::tiled::{method, slabs};
+use super::tiled::method::{Method, copying, swapping};
+use super::tiled::slabs;
 use crate::simd::Level;
 use crate::{Error, shape};
 
 /// The least work that pays for waking a thread.
 const TASK_BYTES: usize = 256 << 10;
-const _: () = assert!(TASK_BYTES >= CACHED_BYTES, "the methods for cached data do not divide a job");
 /// Each task loses one tile's prefetch, so there are only enough to balance the load.
 const TASKS_PER_THREAD: usize = 16;
 /// A tile has 64 long rows. Past this size there could be fewer tiles than tasks.
 const MAX_TILED_ROW_BYTES: usize = TASK_BYTES / 64;
+/// Chunks up to this size go to the serial functions in batches, since those have special code for them.
+const SHORT_CHUNK_BYTES: usize = 8 << 10;
 
 /// [`permute`] on rayon's thread pool. Data under 512 KiB stays on the calling thread. Each thread needs
 /// as much stack as that function does.
@@ -35,7 +38,7 @@ pub fn par_permute<T: Send>(data: &mut [T]) -> Result<(), Error> {
     let bits = shape::log_len(data.len())?;
     let Some(tasks) = Tasks::in_place(data, bits) else { return permute(data) };
     // SAFETY: the length is `2^bits`, the job is in place on elements of `T`, and `T` is `Send`.
-    unsafe { tasks.run::<T>(Job::in_place(data, 1, bits), method::swap_elements::<T>) };
+    unsafe { tasks.run::<T>(Job::in_place(data, 1, bits), const { swapping(size_of::<T>()) }) };
     Ok(())
 }
 
@@ -58,7 +61,7 @@ pub fn par_permute_into<T: Copy + Send + Sync>(source: &[T], destination: &mut [
     let bits = shape::log_len(source.len())?;
     let Some(tasks) = Tasks::for_data(source) else { return permute_into(source, destination) };
     // SAFETY: both lengths are `2^bits`, the job copies elements of `T`, and `T` is `Send` and `Sync`.
-    unsafe { tasks.run::<T>(Job::copy(source, destination, bits), method::copy_elements::<T>) };
+    unsafe { tasks.run::<T>(Job::copy(source, destination, 1, bits), const { copying(size_of::<T>()) }) };
     Ok(())
 }
 
@@ -79,7 +82,7 @@ pub fn par_permute_rows<T: Send>(data: &mut [T], width: usize) -> Result<(), Err
     let bits = shape::log_rows(data.len(), width)?;
     let Some(tasks) = Tasks::in_place(data, bits) else { return permute_rows(data, width) };
     // SAFETY: the length is `width * 2^bits`, the job is in place, and `T` is `Send`.
-    unsafe { tasks.run::<T>(Job::in_place(data, width, bits), method::swap_rows) };
+    unsafe { tasks.run::<T>(Job::in_place(data, width, bits), swapping(width * size_of::<T>())) };
     Ok(())
 }
 
@@ -99,13 +102,74 @@ pub fn par_permute_rows<T: Send>(data: &mut [T], width: usize) -> Result<(), Err
 pub fn par_permute_chunks<T: Send>(data: &mut [T], chunk_len: usize) -> Result<(), Error> {
     let bits = shape::log_chunk_len(data.len(), chunk_len)?;
     let Some(tasks) = Tasks::in_place(data, bits) else { return permute_chunks(data, chunk_len) };
-    let task_len = data.len() >> tasks.bits;
-    if chunk_len > task_len {
-        data.par_chunks_mut(chunk_len).try_for_each(par_permute)
-    } else {
-        let batches = data.par_chunks_mut(task_len.next_multiple_of(chunk_len));
-        batches.try_for_each(|batch| permute_chunks(batch, chunk_len))
+    if size_of::<T>() << bits <= SHORT_CHUNK_BYTES {
+        let batch_len = tasks.batch_len(data, chunk_len);
+        return data.par_chunks_mut(batch_len).try_for_each(|batch| permute_chunks(batch, chunk_len));
     }
+    // SAFETY: `2^bits` divides the length, the job is in place on elements of `T`, and `T` is `Send`.
+    unsafe { tasks.run::<T>(Job::in_place(data, 1, bits), const { swapping(size_of::<T>()) }) };
+    Ok(())
+}
+
+/// [`permute_rows_into`] on rayon's thread pool. Data under 512 KiB stays on the calling thread. Each thread needs
+/// as much stack as that function does.
+///
+/// # Errors
+///
+/// As [`permute_rows_into`].
+///
+/// ```
+/// let source: Vec<u32> = (0..1 << 20).collect();
+/// let mut reordered = vec![0; source.len()];
+/// bitrev::par_permute_rows_into(&source, &mut reordered, 2)?;
+/// assert_eq!(reordered[..3], [0, 1, 1 << 19]);
+/// # Ok::<(), bitrev::Error>(())
+/// ```
+pub fn par_permute_rows_into<T: Copy + Send + Sync>(
+    source: &[T],
+    destination: &mut [T],
+    width: usize,
+) -> Result<(), Error> {
+    shape::same_len(source.len(), destination.len())?;
+    let bits = shape::log_rows(source.len(), width)?;
+    let Some(tasks) = Tasks::for_data(source) else { return permute_rows_into(source, destination, width) };
+    // SAFETY: both lengths are `width * 2^bits`, the job copies, and `T` is `Send` and `Sync`.
+    unsafe { tasks.run::<T>(Job::copy(source, destination, width, bits), copying(width * size_of::<T>())) };
+    Ok(())
+}
+
+/// [`permute_chunks_into`] on rayon's thread pool. Data under 512 KiB stays on the calling thread. Each thread needs
+/// as much stack as that function does.
+///
+/// # Errors
+///
+/// As [`permute_chunks_into`].
+///
+/// ```
+/// let source: Vec<u32> = (0..1 << 20).collect();
+/// let mut reordered = vec![0; source.len()];
+/// bitrev::par_permute_chunks_into(&source, &mut reordered, 4)?;
+/// assert_eq!(reordered[..8], [0, 2, 1, 3, 4, 6, 5, 7]);
+/// # Ok::<(), bitrev::Error>(())
+/// ```
+pub fn par_permute_chunks_into<T: Copy + Send + Sync>(
+    source: &[T],
+    destination: &mut [T],
+    chunk_len: usize,
+) -> Result<(), Error> {
+    shape::same_len(source.len(), destination.len())?;
+    let bits = shape::log_chunk_len(source.len(), chunk_len)?;
+    let Some(tasks) = Tasks::for_data(source) else {
+        return permute_chunks_into(source, destination, chunk_len);
+    };
+    if size_of::<T>() << bits <= SHORT_CHUNK_BYTES {
+        let batch_len = tasks.batch_len(source, chunk_len);
+        let batches = source.par_chunks(batch_len).zip(destination.par_chunks_mut(batch_len));
+        return batches.try_for_each(|(from, to)| permute_chunks_into(from, to, chunk_len));
+    }
+    // SAFETY: `2^bits` divides both lengths, the job copies elements of `T`, and `T` is `Send` and `Sync`.
+    unsafe { tasks.run::<T>(Job::copy(source, destination, 1, bits), const { copying(size_of::<T>()) }) };
+    Ok(())
 }
 
 /// A division of work into `2^bits` tasks.
@@ -125,10 +189,15 @@ impl Tasks {
         (most > 1).then(|| Self { bits: most.min(rayon::current_num_threads() * TASKS_PER_THREAD).ilog2() })
     }
 
+    /// One task's elements, in whole chunks.
+    fn batch_len<T>(&self, data: &[T], chunk_len: usize) -> usize {
+        (data.len() >> self.bits).max(1).next_multiple_of(chunk_len)
+    }
+
     /// # Safety
     ///
     /// `method` takes the job, whose elements are of `T` and may be moved, and whose source read, on any thread.
-    unsafe fn run<T>(self, job: Job, method: unsafe fn(Level, &Job)) {
+    unsafe fn run<T>(self, job: Job, method: Method) {
         struct Shared<'a>(Job<'a>);
         // SAFETY: no share writes what another touches, and the caller vouches for the elements.
         unsafe impl Sync for Shared<'_> {}
@@ -136,19 +205,19 @@ impl Tasks {
         let shared = &Shared(job);
         (0..1 << self.bits).into_par_iter().for_each(move |index| {
             // SAFETY: the caller's condition; each share runs once.
-            unsafe { run_share::<T>(&shared.0.only(Share { index, bits: self.bits }), method) }
+            unsafe { run_share::<T>(Level::best(), &shared.0.only(Share { index, bits: self.bits }), method) }
         });
     }
 }
 
 /// Does one share of a job, under the conditions of [`Tasks::run`].
-unsafe fn run_share<T>(job: &Job, method: unsafe fn(Level, &Job)) {
+unsafe fn run_share<T>(level: Level, job: &Job, method: Method) {
     // SAFETY: the caller's conditions.
     unsafe {
-        if TILES_DO_NOT_SUIT || job.size > MAX_TILED_ROW_BYTES {
+        if TILES_DO_NOT_SUIT || job.bits < 2 || job.size > MAX_TILED_ROW_BYTES {
             slabs::run::<T>(job)
         } else {
-            method(Level::best(), job)
+            method(level, job)
         }
     }
 }
@@ -165,7 +234,7 @@ fn no_share_has_much_of_the_work() {
             // SAFETY: the job has the data's shape.
             unsafe {
                 let job = Job::in_place(&mut data, width, row_bits).only(Share { index, bits: BITS });
-                run_share::<u32>(&job, method::swap_rows);
+                run_share::<u32>(Level::best(), &job, swapping(width * size_of::<u32>()));
             }
             let before = core::mem::replace(
                 &mut moved,
@@ -174,5 +243,40 @@ fn no_share_has_much_of_the_work() {
             assert!(moved - before <= data.len() >> (BITS - 1), "share {index} of 2^{row_bits} rows");
         }
         assert!(moved >= data.len() / 2);
+    }
+}
+
+#[test]
+fn the_shares_make_up_the_job_on_every_level() {
+    extern crate std;
+    let source: std::vec::Vec<u32> = (0..3 << 16).collect();
+    for level in Level::all().filter_map(|(_, level)| level) {
+        for (width, bits) in [(1, 16), (2, 14), (3, 16), (4, 9), (24, 13), (3 << 12, 4)] {
+            let (mut in_place, mut copied) = (source.clone(), std::vec![0; source.len()]);
+            for share in (0..8).map(|index| Share { index, bits: 3 }) {
+                // SAFETY: `width * 2^bits` divides the lengths.
+                unsafe {
+                    run_share::<u32>(
+                        level,
+                        &Job::in_place(&mut in_place, width, bits).only(share),
+                        swapping(4 * width),
+                    );
+                    run_share::<u32>(
+                        level,
+                        &Job::copy(&source, &mut copied, width, bits).only(share),
+                        copying(4 * width),
+                    );
+                }
+            }
+            let origin = |index: usize| {
+                let (row, rows) = (index / width, 1 << bits);
+                (row / rows * rows + crate::brev_low(row % rows, bits)) * width + index % width
+            };
+            assert!(
+                copied.iter().enumerate().all(|(index, &x)| x as usize == origin(index)),
+                "{level:?}, {width}"
+            );
+            assert!(in_place == copied, "{level:?}, rows of {width}");
+        }
     }
 }

@@ -53,3 +53,27 @@ pub fn permute_rows<T>(data: &mut [T], width: usize) -> Result<(), Error> {
 pub fn permute_chunks<T>(data: &mut [T], chunk_len: usize) -> Result<(), Error> {
     checked::permute_chunks::<T, false>(data, chunk_len)
 }
+
+/// [`permute_rows_into`](crate::permute_rows_into), with no buffer.
+///
+/// # Errors
+///
+/// As for that function.
+#[inline]
+pub fn permute_rows_into<T: Copy>(source: &[T], destination: &mut [T], width: usize) -> Result<(), Error> {
+    checked::permute_rows_into::<T, false>(source, destination, width)
+}
+
+/// [`permute_chunks_into`](crate::permute_chunks_into), with no buffer.
+///
+/// # Errors
+///
+/// As for that function.
+#[inline]
+pub fn permute_chunks_into<T: Copy>(
+    source: &[T],
+    destination: &mut [T],
+    chunk_len: usize,
+) -> Result<(), Error> {
+    checked::permute_chunks_into::<T, false>(source, destination, chunk_len)
+}

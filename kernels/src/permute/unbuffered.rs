@@ -129,3 +129,37 @@ pub unsafe fn chunks<T>(mut data: &mut [T], bits: u32) {
         data = rest;
     }
 }
+
+/// Writes the permuted rows of `source` to `destination`.
+///
+/// # Safety
+///
+/// Both have `width * 2^bits` elements, and `bits` is at least 2.
+#[inline]
+pub unsafe fn rows_into<T: Copy>(source: &[T], destination: &mut [T], width: usize, bits: u32) {
+    debug_assert!(bits >= 2 && source.len() == width << bits && destination.len() == source.len());
+    let (from, to) = (source.as_ptr(), destination.as_mut_ptr());
+    for row in 0..1 << bits {
+        // SAFETY: both rows are below `2^bits`, and the slices cannot overlap.
+        unsafe {
+            to.add(row * width)
+                .copy_from_nonoverlapping(from.add(super::pairs::mirror(row, bits) * width), width)
+        };
+    }
+}
+
+/// Writes the permutation of each chunk of `2^bits` elements of `source` to `destination`.
+///
+/// # Safety
+///
+/// `2^bits` fits a `usize`.
+#[inline]
+pub unsafe fn chunks_into<T: Copy>(mut source: &[T], mut destination: &mut [T], bits: u32) {
+    while let (Some(from), Some(to)) =
+        (source.split_at_checked(1 << bits), destination.split_at_mut_checked(1 << bits))
+    {
+        // SAFETY: both chunks have `2^bits` elements.
+        unsafe { into(from.0, to.0, bits) };
+        (source, destination) = (from.1, to.1);
+    }
+}

@@ -96,6 +96,8 @@ fn a_stack_of_64_kib_is_enough() {
     check_on_a_small_stack::<8>(1 << 15);
     check_on_a_small_stack::<16>(1 << 14);
     check_on_a_small_stack::<32>(1 << 13);
+    // This one is written past the caches.
+    check_on_a_small_stack::<64>(1 << 18);
     check_on_a_small_stack::<48>(1 << 12);
     check_on_a_small_stack::<100_001>(16);
 }

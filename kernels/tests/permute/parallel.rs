@@ -1,6 +1,9 @@
 //! The `par_` twins, on both sides of the size at which they use threads.
 
-use bitrev::{par_permute, par_permute_chunks, par_permute_into, par_permute_rows};
+use bitrev::{
+    par_permute, par_permute_chunks, par_permute_chunks_into, par_permute_into, par_permute_rows,
+    par_permute_rows_into,
+};
 
 use crate::api::check_refusal;
 use crate::{expected, random_bytes};
@@ -19,6 +22,10 @@ fn check<const SIZE: usize>(len: usize) {
 
     par_permute_rows(&mut data, SIZE).unwrap();
     assert!(data == input, "par_permute_rows, {len} of {SIZE} bytes");
+
+    data.fill(0);
+    par_permute_rows_into(&input, &mut data, SIZE).unwrap();
+    assert!(data == output, "par_permute_rows_into, {len} of {SIZE} bytes");
 }
 
 #[test]
@@ -37,11 +44,14 @@ fn results_are_the_definition() {
 
 #[test]
 fn chunks_shorter_and_longer_than_a_task() {
-    for (chunks, chunk_len) in [(5, 8), (20_001, 4), (7, 1 << 13), (3, 1 << 16)] {
+    for (chunks, chunk_len) in [(5, 8), (20_001, 4), (70_001, 1), (41, 1 << 10), (7, 1 << 13), (3, 1 << 16)] {
         let input = random_bytes(chunks * chunk_len * 16);
         let mut data = input.clone();
         par_permute_chunks(data.as_chunks_mut::<16>().0, chunk_len).unwrap();
         assert!(data == expected(&input, 16, chunk_len), "{chunks} chunks of {chunk_len}");
+        let mut restored = vec![[0; 16]; chunks * chunk_len];
+        par_permute_chunks_into(data.as_chunks().0, &mut restored, chunk_len).unwrap();
+        assert!(restored.as_flattened() == input, "{chunks} chunks of {chunk_len}, into");
     }
 }
 
@@ -52,6 +62,10 @@ fn bad_shapes_are_refused_at_any_size() {
         check_refusal(len, &not_a_power, par_permute);
         check_refusal(len, &not_a_power, |data| par_permute_into(&vec![9; data.len()], data));
         check_refusal(len, &not_a_power, |data| par_permute_rows(data, 1));
+        check_refusal(len, &not_a_power, |data| par_permute_rows_into(&vec![9; data.len()], data, 1));
+        check_refusal(len, &not_a_power, |data| {
+            par_permute_chunks_into(&vec![9; data.len()], data, data.len())
+        });
         check_refusal(len, &format!("cannot split {len} elements into rows of 0"), |data| {
             par_permute_rows(data, 0)
         });

@@ -8,6 +8,8 @@ const CACHE_LINE: usize = 64;
 const STAGED_BYTES: usize = 256 << 10;
 /// Past the size at which prefetching starts.
 const PREFETCHED_BYTES: usize = 5 << 20;
+/// The size from which a destination is written past the caches.
+const STREAMED_BYTES: usize = 16 << 20;
 
 /// A path's work on the source, if any, and the data, both as bytes.
 type Call = unsafe fn(Path, &[u8], &mut [u8], Shape);
@@ -43,8 +45,23 @@ unsafe fn in_place<const SIZE: usize>(path: Path, _: &[u8], data: &mut [u8], sha
 
 unsafe fn copy<const SIZE: usize>(path: Path, source: &[u8], data: &mut [u8], shape: Shape) {
     data.fill(0);
+    let (source, data) = (source.as_chunks::<SIZE>().0, data.as_chunks_mut().0);
     // SAFETY: both have the shape.
-    unsafe { on_path!(path, into(source.as_chunks::<SIZE>().0, data.as_chunks_mut().0, shape.bits)) }
+    unsafe {
+        match shape.chunks {
+            1 => on_path!(path, into(source, data, shape.bits)),
+            _ => on_path!(path, chunks_into(source, data, shape.bits)),
+        }
+    }
+}
+
+unsafe fn rows_into(path: Path, source: &[u8], data: &mut [u8], shape: Shape) {
+    // The paths leave fewer than four rows to their caller.
+    if shape.bits > 1 {
+        data.fill(0);
+        // SAFETY: both have the shape.
+        unsafe { on_path!(path, rows_into(source, data, shape.size, shape.bits)) }
+    }
 }
 
 unsafe fn rows(path: Path, _: &[u8], data: &mut [u8], shape: Shape) {
@@ -83,7 +100,7 @@ fn check_size(size: usize, in_place: Call, copy: Call) {
         check(shape, &[in_place, copy], AT_GUARD_PAGES);
     }
     for shape in Shape::of_bytes(size, STAGED_BYTES / 4).and_shorter() {
-        check(Shape { chunks: 3, ..shape }, &[in_place], &[(Edge::End, 0)]);
+        check(Shape { chunks: 3, ..shape }, &[in_place, copy], &[(Edge::End, 0)]);
     }
     let every_alignment: Vec<_> = (0..CACHE_LINE).map(|margin| (Edge::Start, margin)).collect();
     for bytes in [64, 2 << 10, 33 << 10] {
@@ -109,9 +126,9 @@ sizes!(
 fn rows_of_every_width() {
     for size in 1..=260 {
         for shape in (Shape { size, bits: 6, chunks: 1 }).and_shorter() {
-            check(shape, &[rows], AT_GUARD_PAGES);
+            check(shape, &[rows, rows_into], AT_GUARD_PAGES);
         }
-        check(Shape::of_bytes(size, 33 << 10), &[rows], &[(Edge::End, size % CACHE_LINE)]);
+        check(Shape::of_bytes(size, 33 << 10), &[rows, rows_into], &[(Edge::End, size % CACHE_LINE)]);
     }
 }
 
@@ -121,4 +138,14 @@ fn sizes_that_prefetch() {
     check(Shape::of_bytes(8, PREFETCHED_BYTES), &[in_place::<8>, copy::<8>], at_the_end);
     check(Shape::of_bytes(48, PREFETCHED_BYTES), &[in_place::<48>, copy::<48>], at_the_end);
     check(Shape::of_bytes(1100, PREFETCHED_BYTES), &[in_place::<1100>, copy::<1100>], at_the_end);
+}
+
+/// Rows that end within a cache line leave it to the next tile.
+#[test]
+fn sizes_that_stream() {
+    for (size, margin) in [(4, 20), (17, 0), (64, 8), (1100, 0)] {
+        check(Shape::of_bytes(size, STREAMED_BYTES), &[rows_into], &[(Edge::End, margin)]);
+    }
+    let batch = Shape { size: 32, bits: 12, chunks: 129 };
+    check(batch, &[copy::<32>], &[(Edge::Start, 1)]);
 }

@@ -11,12 +11,14 @@ macro_rules! fits {
         #[test]
         fn $name() {$({
             let (rows, input) = (1 << 14, random_bytes($size << 14));
-            let (mut results, source) = ([(); 4].map(|()| input.clone()), input.as_chunks::<$size>().0);
-            let [a, b, c, d] = results.each_mut().map(|bytes| bytes.as_chunks_mut::<$size>().0);
+            let (mut results, source) = ([(); 6].map(|()| input.clone()), input.as_chunks::<$size>().0);
+            let [a, b, c, d, e, f] = results.each_mut().map(|bytes| bytes.as_chunks_mut::<$size>().0);
             let work = || {
                 $family::permute(a)?;
                 $family::permute_into(source, b)?;
                 $family::permute_rows(c.as_flattened_mut(), $size)?;
+                $family::permute_rows_into(&input, e.as_flattened_mut(), $size)?;
+                $family::permute_chunks_into(source, f, rows)?;
                 $family::permute_chunks(d, rows)
             };
             let builder = thread::Builder::new().stack_size($kib << 10);

@@ -8,7 +8,7 @@ use core::arch::asm;
 use core::mem::MaybeUninit;
 
 use super::block::{Exact, Quad};
-use super::bytes::Cell;
+use super::bytes::{Cell, cells};
 use super::kit::{Kit, Permutes};
 use super::vector::{Interleave, Square};
 use crate::simd::Neon;
@@ -28,16 +28,18 @@ unsafe impl Permutes for Neon {
 unsafe impl Kit for Neon {
     type Cell16 = Register;
     type Cell32 = (Register, Register);
+    type Run = Self::Cell32;
 
     type Block1 = Square<Register, MaybeUninit<u8>, 16>;
     type Block2 = Square<Register, MaybeUninit<u16>, 8>;
     type Block4 = Square<Register, MaybeUninit<u32>, 4>;
+    type NarrowBlock4 = Self::Block4;
     type Block8 = Quad<Square<Register, MaybeUninit<u64>, 2>>;
     type Block16 = Quad<Quad<Exact<Register>>>;
+    type Block32 = Quad<Exact<Self::Cell32>>;
 }
 
-// SAFETY: `MaybeUninit` keeps every byte of a type without padding.
-unsafe impl Cell for Register {}
+cells!(Neon: uint8x16_t);
 
 // SAFETY: each pair of shuffles is a permutation of the bytes.
 unsafe impl Interleave for Register {

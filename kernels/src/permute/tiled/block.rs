@@ -3,6 +3,7 @@
 use core::marker::PhantomData;
 
 use super::bytes::{Cell, copy_run, swap_cell, swap_cells_and_last, swap_run};
+use crate::simd::Unit;
 
 /// A way to move a square of `2^BITS` by `2^BITS` elements, given its first byte and the bytes from row to row.
 ///
@@ -12,10 +13,16 @@ use super::bytes::{Cell, copy_run, swap_cell, swap_cells_and_last, swap_run};
 ///
 /// The functions move whole elements as they say, and touch nothing else.
 pub(super) unsafe trait Block {
+    /// The unit whose instructions it needs.
+    type Unit: Unit;
+
     const BITS: u32;
     /// The least and the greatest element size that the block takes.
     const MIN_SIZE: usize;
     const MAX_SIZE: usize;
+    /// Whether each row is one register and one cache line, and there are no more rows than a cache set has ways.
+    /// Aligned data then needs no buffer.
+    const MOVES_LINES: bool = false;
     /// The same elements, one at a time.
     type Single: Block;
 
@@ -33,6 +40,8 @@ pub(super) struct Exact<C>(PhantomData<C>);
 
 // SAFETY: the cells or inner blocks cover exactly the elements.
 unsafe impl<C: Cell> Block for Exact<C> {
+    type Unit = C::Unit;
+
     const BITS: u32 = 0;
     const MIN_SIZE: usize = C::BYTES;
     const MAX_SIZE: usize = C::BYTES;
@@ -56,6 +65,8 @@ pub(super) struct Overlapped<C>(PhantomData<C>);
 
 // SAFETY: the cells or inner blocks cover exactly the elements.
 unsafe impl<C: Cell> Block for Overlapped<C> {
+    type Unit = C::Unit;
+
     const BITS: u32 = 0;
     const MIN_SIZE: usize = C::BYTES + 1;
     const MAX_SIZE: usize = 2 * C::BYTES;
@@ -83,6 +94,8 @@ pub(super) struct Long<C>(PhantomData<C>);
 
 // SAFETY: the cells or inner blocks cover exactly the elements.
 unsafe impl<C: Cell> Block for Long<C> {
+    type Unit = C::Unit;
+
     const BITS: u32 = 0;
     const MIN_SIZE: usize = 2 * C::BYTES + 1;
     const MAX_SIZE: usize = usize::MAX;
@@ -106,6 +119,8 @@ pub(super) struct Quad<B>(PhantomData<B>);
 
 // SAFETY: the cells or inner blocks cover exactly the elements.
 unsafe impl<B: Block> Block for Quad<B> {
+    type Unit = B::Unit;
+
     const BITS: u32 = B::BITS + 1;
     const MIN_SIZE: usize = B::MIN_SIZE;
     const MAX_SIZE: usize = B::MAX_SIZE;

@@ -2,12 +2,17 @@
 
 use core::mem::MaybeUninit;
 
+use crate::simd::{Generic, Unit};
+
 /// As many bytes as fit a register or two.
 ///
 /// # Safety
 ///
 /// A copy must keep any bytes as they are, uninitialised ones and parts of pointers included.
 pub(super) unsafe trait Cell: Copy {
+    /// The least unit that has such registers.
+    type Unit: Unit;
+
     const BYTES: usize = size_of::<Self>();
 
     /// # Safety
@@ -29,17 +34,24 @@ pub(super) unsafe trait Cell: Copy {
     }
 }
 
-// SAFETY: `MaybeUninit` keeps every byte of a type without padding.
-unsafe impl Cell for MaybeUninit<u8> {}
-// SAFETY: as above.
-unsafe impl Cell for MaybeUninit<u16> {}
-// SAFETY: as above.
-unsafe impl Cell for MaybeUninit<u32> {}
-// SAFETY: as above.
-unsafe impl Cell for MaybeUninit<u64> {}
+/// Makes cells of types that have no padding.
+macro_rules! cells {
+    ($unit:ty: $($bits:ty),+) => {$(
+        // SAFETY: `MaybeUninit` keeps every byte of such a type.
+        unsafe impl Cell for MaybeUninit<$bits> {
+            type Unit = $unit;
+        }
+    )+};
+}
+#[cfg(vectors)]
+pub(super) use cells;
+
+cells!(Generic: u8, u16, u32, u64);
 
 // SAFETY: each half keeps its bytes, and there is no gap between two of a type.
 unsafe impl<C: Cell> Cell for (C, C) {
+    type Unit = C::Unit;
+
     // By halves: the compiler copies a whole pair through the stack.
     #[inline(always)]
     unsafe fn load(from: *const u8) -> Self {

@@ -4,25 +4,52 @@
 //! All need the processor to have the unit, and the block to take the job's element size and to fit its data.
 
 use super::block::Block;
-use super::job::{Job, Length};
-use super::kit::Kit;
+use super::cache::NEAR_BYTES;
+use super::job::Job;
+use super::rows::{self, Action, Rows, Transfer};
 use super::tiling::{Tile, Tour};
-use crate::simd::enter;
+use crate::permute::pairs::mirror;
+use crate::simd::prefetch::{self, LINE_BYTES};
+use crate::simd::{Level, enter};
 
 /// Large elements go in tiles of 8 by 8: more rows would not fit the ways of a cache set.
 const LARGE_SIDE_BITS: u32 = 3;
 
+/// Smaller elements have too few whole cache lines to be written past the caches one by one.
+pub(super) const MIN_STREAMED_SIZE: usize = 512;
+
+/// In a long batch of cached permutations, fetching runs this far past the next one.
+const LEAD_BYTES: usize = 2048;
+
+/// The processor's own prefetcher follows a batch of shorter permutations.
+#[inline(always)]
+fn fetches_ahead(job: &Job) -> bool {
+    job.whole_bytes > NEAR_BYTES && job.bytes() >= 512
+}
+
+/// For [`swap_cached`]: the compiler is not told the job's bits.
+pub(super) const ANY_BITS: u32 = 0;
+
 /// Permutes in place as one tile, or two if the job's bits are odd. Each is its own mirror.
 #[inline]
-pub(super) unsafe fn swap_cached<U: Kit, B: Block, L: Length>(job: &Job) {
+pub(super) unsafe fn swap_cached<B: Block, const BITS: u32>(job: &Job) {
+    debug_assert!(BITS == ANY_BITS || BITS == job.bits);
     // SAFETY: the tiles make up each permutation of the job.
     unsafe {
-        enter!(U, |job| {
-            let job = &job.with_length::<L>();
+        enter!(B::Unit, |job| {
+            let job = &job.with_bits(if BITS == ANY_BITS { job.bits } else { BITS });
             let tile = Tile::new::<B>(job, job.bits / 2);
-            for start in job.starts() {
+            let (fetches, mut ahead) =
+                (fetches_ahead(job), job.source.wrapping_add(job.bytes() + LEAD_BYTES));
+            for start in job.starts().map(|offset| job.destination.add(offset)) {
                 for index in 0..1 + job.bits as usize % 2 {
-                    reflect_tile::<B>(tile, start.add(index * tile.row_bytes()));
+                    let start = start.add(index * tile.row_bytes());
+                    for strip in 0..tile.grid() {
+                        if fetches {
+                            ahead = tile.prefetch_in_order(ahead);
+                        }
+                        swap_strip::<B>(tile, start, start, strip);
+                    }
                 }
             }
         });
@@ -31,15 +58,29 @@ pub(super) unsafe fn swap_cached<U: Kit, B: Block, L: Length>(job: &Job) {
 
 /// Copies as one tile, or two if the job's bits are odd.
 #[inline]
-pub(super) unsafe fn copy_cached<U: Kit, B: Block>(job: &Job) {
+pub(super) unsafe fn copy_cached<B: Block>(job: &Job) {
     // SAFETY: the tiles make up the source and the destination.
     unsafe {
-        enter!(U, |job| {
+        enter!(B::Unit, |job| {
             let tile = Tile::new::<B>(job, job.bits / 2);
-            for index in 0..1 + job.bits as usize % 2 {
-                let offset = index * tile.row_bytes();
-                for strip in 0..tile.grid() {
-                    copy_strip::<B>(job.source.add(offset), tile, strip, job.destination.add(offset), tile);
+            let (fetches, mut ahead) = (
+                fetches_ahead(job),
+                [job.source, job.destination].map(|start| start.wrapping_add(job.bytes() + LEAD_BYTES)),
+            );
+            for start in job.starts() {
+                for index in 0..1 + job.bits as usize % 2 {
+                    let offset = start + index * tile.row_bytes();
+                    for strip in 0..tile.grid() {
+                        if fetches {
+                            ahead = [tile.prefetch_in_order(ahead[0]), tile.prefetch_in_order(ahead[1])];
+                        }
+                        fill_strip::<B, false>(
+                            job.source.add(offset),
+                            tile,
+                            strip,
+                            tile.strip(job.destination.add(offset), strip),
+                        );
+                    }
                 }
             }
         });
@@ -48,22 +89,18 @@ pub(super) unsafe fn copy_cached<U: Kit, B: Block>(job: &Job) {
 
 /// Permutes large elements in place.
 #[inline]
-pub(super) unsafe fn swap_large<U: Kit, B: Block>(job: &Job) {
+pub(super) unsafe fn swap_large<B: Block>(job: &Job) {
     // SAFETY: the tour gives tiles of the job, and each pair once.
     unsafe {
-        enter!(U, |job| {
+        enter!(B::Unit, |job| {
             let tile = Tile::new::<B>(job, LARGE_SIDE_BITS.min(job.bits / 2));
-            for start in job.starts() {
+            for start in job.starts().map(|offset| job.destination.add(offset)) {
                 for (pair, next) in Tour::of_swaps(job, tile) {
                     let (a, b) = (start.add(pair.tile), start.add(pair.mirror));
-                    if a == b {
-                        reflect_tile::<B>(tile, a);
-                        continue;
-                    }
                     for strip in 0..tile.grid() {
                         tile.prefetch_strip(next.map(|next| start.add(next.tile).cast_const()), strip);
                         tile.prefetch_strip(next.map(|next| start.add(next.mirror).cast_const()), strip);
-                        swap_blocks::<B>(tile, a, b, strip, tile.grid());
+                        swap_strip::<B>(tile, a, b, strip);
                     }
                 }
             }
@@ -73,26 +110,56 @@ pub(super) unsafe fn swap_large<U: Kit, B: Block>(job: &Job) {
 
 /// Copies large elements.
 #[inline]
-pub(super) unsafe fn copy_large<U: Kit, B: Block>(job: &Job) {
+pub(super) unsafe fn copy_large<B: Block>(job: &Job) {
     // SAFETY: the tour gives tiles of the job.
     unsafe {
-        enter!(U, |job| {
+        enter!(B::Unit, |job| {
             let tile = Tile::new::<B>(job, LARGE_SIDE_BITS.min(job.bits / 2));
-            for (pair, next) in Tour::of_copies(job, tile) {
-                for strip in 0..tile.grid() {
-                    tile.prefetch_strip(next.map(|next| job.source.add(next.mirror)), strip);
-                    tile.prefetch_strip(next.map(|next| job.destination.add(next.tile).cast_const()), strip);
-                    copy_strip::<B>(
-                        job.source.add(pair.mirror),
-                        tile,
-                        strip,
-                        job.destination.add(pair.tile),
-                        tile,
-                    );
+            for start in job.starts() {
+                let (source, destination) = (job.source.add(start), job.destination.add(start));
+                for (pair, next) in Tour::of_copies(job, tile) {
+                    for strip in 0..tile.grid() {
+                        tile.prefetch_strip(next.map(|next| source.add(next.mirror)), strip);
+                        tile.prefetch_strip(next.map(|next| destination.add(next.tile).cast_const()), strip);
+                        fill_strip::<B, false>(
+                            source.add(pair.mirror),
+                            tile,
+                            strip,
+                            tile.strip(destination.add(pair.tile), strip),
+                        );
+                    }
                 }
             }
         });
     }
+}
+
+/// Copies elements of many cache lines, in the order of the destination and past the caches.
+#[inline(never)]
+pub(super) unsafe fn stream_large(level: Level, job: &Job) {
+    let one = |start: *const u8| Rows { first: start.cast_mut(), stride: 0 };
+    for start in job.starts() {
+        let source = |row: usize| job.source.wrapping_add(start + mirror(row, job.bits) * job.size);
+        for row in job.share.of(job.bits) {
+            let (from, to) = (one(source(row)), one(job.destination.wrapping_add(start + row * job.size)));
+            let action = Action::Stream { kept: from, following: false, followed: false };
+            // SAFETY: both are elements of the job, and no line is kept.
+            unsafe {
+                rows::run(
+                    level,
+                    &Transfer {
+                        from,
+                        to,
+                        count: 1,
+                        len: job.size,
+                        upcoming: Some(one(source(row + 1))),
+                        action,
+                    },
+                )
+            };
+        }
+    }
+    rows::finish_streams(level);
 }
 
 /// Writes the reflection of one strip of the tile at `from` to the tile at `to`.
@@ -115,31 +182,43 @@ pub(super) unsafe fn copy_strip<B: Block>(
     }
 }
 
+/// Fills the rows of one strip with their reflection from the tile at `from`.
 #[inline(always)]
-unsafe fn reflect_tile<B: Block>(tile: Tile, start: *mut u8) {
-    for diagonal in 0..tile.grid() {
-        // SAFETY: the blocks lie in the caller's tile, and those before the diagonal have their reflections
-        // after it.
+pub(super) unsafe fn fill_strip<B: Block, const PREFETCHES: bool>(
+    from: *const u8,
+    source: Tile,
+    strip: usize,
+    to: Rows,
+) {
+    let (mirrored_strip, block_bytes) = (source.mirror(strip), source.size << B::BITS);
+    for column in 0..source.grid() {
+        if PREFETCHES && column * block_bytes % LINE_BYTES < block_bytes {
+            // Stores complete in order, so each one that misses the first-level cache holds up all the others.
+            for row in 0..1 << B::BITS {
+                prefetch::near(to.row(row).wrapping_add(column * block_bytes + LINE_BYTES));
+            }
+        }
+        // SAFETY: the blocks lie in the caller's tiles.
         unsafe {
-            swap_blocks::<B>(tile, start, start, diagonal, diagonal);
-            B::reflect(
-                tile.size,
-                start.add(tile.block(tile.mirror(diagonal), diagonal)),
-                tile.block_stride(),
-            );
+            let from = from.add(source.block(source.mirror(column), mirrored_strip));
+            B::copy(source.size, from, source.block_stride(), to.first.add(column * block_bytes), to.stride);
         }
     }
 }
 
-/// Swaps the first `count` blocks of a column of the tile at `b` with their reflections in the tile at `a`.
+/// Swaps a column of blocks of the tile at `b` with their reflections in the tile at `a`. In a tile that is its own
+/// mirror, those after the diagonal are left to other columns.
 #[inline(always)]
-unsafe fn swap_blocks<B: Block>(tile: Tile, a: *mut u8, b: *mut u8, column: usize, count: usize) {
+unsafe fn swap_strip<B: Block>(tile: Tile, a: *mut u8, b: *mut u8, column: usize) {
     let strip = tile.mirror(column);
-    for index in 0..count {
-        // SAFETY: the blocks lie in the caller's tiles.
-        unsafe {
+    // SAFETY: the blocks lie in the caller's tiles.
+    unsafe {
+        for index in 0..if a == b { column } else { tile.grid() } {
             let (a, b) = (a.add(tile.block(strip, index)), b.add(tile.block(tile.mirror(index), column)));
             B::swap(tile.size, a, b, tile.block_stride());
+        }
+        if a == b {
+            B::reflect(tile.size, a.add(tile.block(strip, column)), tile.block_stride());
         }
     }
 }

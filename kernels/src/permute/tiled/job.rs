@@ -3,6 +3,9 @@
 use core::marker::PhantomData;
 use core::ops::Range;
 
+#[cfg(feature = "rayon")]
+use super::cache::CACHED_BYTES;
+
 /// Permutations of `2^bits` elements of `size` bytes, one after another in memory.
 ///
 /// The constructors borrow the slices, and their conditions make every address of the job valid.
@@ -13,9 +16,11 @@ pub(in crate::permute) struct Job<'a> {
     pub(super) destination: *mut u8,
     /// Not zero.
     pub(in crate::permute) size: usize,
-    pub(super) bits: u32,
-    /// The bytes of all the permutations together. Only a job in place has several.
+    pub(in crate::permute) bits: u32,
+    /// The bytes of all the permutations together.
     pub(super) total_bytes: usize,
+    /// The same, before any division among threads.
+    pub(super) whole_bytes: usize,
     pub(super) share: Share,
     borrow: PhantomData<&'a mut ()>,
 }
@@ -28,6 +33,7 @@ impl<'a> Job<'a> {
     /// `data` is not zero-sized, and `width * 2^bits` divides its length.
     #[inline]
     pub(in crate::permute) unsafe fn in_place<T>(data: &'a mut [T], width: usize, bits: u32) -> Self {
+        debug_assert!(size_of_val(data) != 0 && data.len().is_multiple_of(width << bits));
         let (size, total_bytes) = (width * size_of::<T>(), size_of_val(data));
         let destination = data.as_mut_ptr().cast();
         Self {
@@ -36,37 +42,49 @@ impl<'a> Job<'a> {
             size,
             bits,
             total_bytes,
+            whole_bytes: total_bytes,
             share: Share::ALL,
             borrow: PhantomData,
         }
     }
 
-    /// Writes the permutation of `source` to `destination`.
+    /// The same, from `source` to `destination`.
     ///
     /// # Safety
     ///
-    /// Both have `2^bits` elements, which are not zero-sized.
+    /// The same, and the lengths are equal.
     #[inline]
     pub(in crate::permute) unsafe fn copy<T: Copy>(
         source: &'a [T],
         destination: &'a mut [T],
+        width: usize,
         bits: u32,
     ) -> Self {
-        // SAFETY: the destination is one run of `2^bits` elements.
-        Self { source: source.as_ptr().cast(), ..unsafe { Self::in_place(destination, 1, bits) } }
+        debug_assert!(source.len() == destination.len());
+        // SAFETY: the caller's conditions.
+        Self { source: source.as_ptr().cast(), ..unsafe { Self::in_place(destination, width, bits) } }
     }
 
-    /// The part of this job that one thread does. Only a job of one permutation, larger than
-    /// [`CACHED_BYTES`](super::cache::CACHED_BYTES), can be divided.
+    /// One of `2^share.bits` parts of this job.
     #[cfg(feature = "rayon")]
     pub(in crate::permute) fn only(self, share: Share) -> Self {
-        Self { share, ..self }
+        let permutations = self.total_bytes / self.bytes();
+        // Whole permutations are dealt out if there are many. Otherwise each is divided.
+        if permutations >> share.bits < 4 && self.bytes() > CACHED_BYTES {
+            return Self { share, ..self };
+        }
+        let boundary =
+            |index: u32| ((permutations as u64 * u64::from(index)) >> share.bits) as usize * self.bytes();
+        let (start, end) = (boundary(share.index), boundary(share.index + 1));
+        let (source, destination) = (self.source.wrapping_add(start), self.destination.wrapping_add(start));
+        Self { source, destination, total_bytes: end - start, ..self }
     }
 
-    /// The same job, with its bits known to the compiler if `L` knows them.
+    /// The same job, for a caller that knows its bits as a constant.
     #[inline(always)]
-    pub(super) fn with_length<L: Length>(self) -> Self {
-        Self { bits: L::BITS.unwrap_or(self.bits), ..self }
+    pub(super) fn with_bits(self, bits: u32) -> Self {
+        debug_assert!(bits == self.bits);
+        Self { bits, ..self }
     }
 
     /// The bytes of one permutation.
@@ -75,35 +93,16 @@ impl<'a> Job<'a> {
         self.size << self.bits
     }
 
-    /// The first byte of each permutation in the destination.
+    /// The offset of each permutation.
     #[inline]
-    pub(super) fn starts(&self) -> impl Iterator<Item = *mut u8> {
-        let (bytes, end) = (self.bytes(), self.destination.wrapping_add(self.total_bytes));
-        let mut next = self.destination;
+    pub(super) fn starts(&self) -> impl Iterator<Item = usize> {
+        let (bytes, end, mut next) = (self.bytes(), self.total_bytes, 0);
         core::iter::from_fn(move || {
             let start = next;
-            next = next.wrapping_add(bytes);
-            (start != end).then_some(start)
+            next += bytes;
+            (start < end).then_some(start)
         })
     }
-}
-
-/// What the compiler knows of a job's length.
-pub(super) trait Length {
-    const BITS: Option<u32>;
-}
-
-pub(super) struct AnyLength;
-
-impl Length for AnyLength {
-    const BITS: Option<u32> = None;
-}
-
-/// The job's bits are `BITS`.
-pub(super) struct FixedLength<const BITS: u32>;
-
-impl<const BITS: u32> Length for FixedLength<BITS> {
-    const BITS: Option<u32> = Some(BITS);
 }
 
 /// One of `2^bits` parts of a job. No two parts write the same element, or read one that another writes.

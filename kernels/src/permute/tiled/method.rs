@@ -2,134 +2,189 @@
 
 use core::mem::MaybeUninit;
 
-use super::block::{Block, Exact, Long, Overlapped, Quad};
-use super::cache::CACHED_BYTES;
-use super::job::{AnyLength, FixedLength, Job, Length};
+use super::block::{Block, Long, Overlapped, Quad};
+use super::cache::{CACHED_BYTES, STREAM_BYTES};
+use super::direct::ANY_BITS;
+use super::job::Job;
 use super::kit::{Kit, Permutes};
 use super::{direct, staged};
+use crate::simd::prefetch::LINE_BYTES;
 use crate::simd::{Level, dispatch};
 
-/// Sizes of one class use the same block. A power of two up to 32 is a class by itself.
-const fn size_class(size: usize) -> usize {
-    match size {
-        1 | 2 | 4 | 8 | 16 | 32 => size,
-        ..=64 => size.next_power_of_two() - 1,
-        _ => usize::MAX,
-    }
-}
+/// Does a job on a level.
+///
+/// # Safety
+///
+/// The job has the size and the kind for which the function was chosen, and permutes at least four items.
+pub(in crate::permute) type Method = unsafe fn(Level, &Job);
 
-macro_rules! with_block {
-    ($class:expr, $function:ident($job:ident)) => {
-        match $class {
-            1 => $function::<U, U::Block1>($job),
-            2 => $function::<U, U::Block2>($job),
-            3 => $function::<U, Quad<Overlapped<MaybeUninit<u16>>>>($job),
-            4 => $function::<U, U::Block4>($job),
-            7 => $function::<U, Quad<Overlapped<MaybeUninit<u32>>>>($job),
-            8 => $function::<U, U::Block8>($job),
-            15 => $function::<U, Quad<Overlapped<MaybeUninit<u64>>>>($job),
-            16 => $function::<U, U::Block16>($job),
-            31 => $function::<U, Quad<Overlapped<U::Cell16>>>($job),
-            32 => $function::<U, Quad<Exact<U::Cell32>>>($job),
-            63 => $function::<U, Quad<Overlapped<U::Cell32>>>($job),
-            _ => $function::<U, Long<U::Cell32>>($job),
-        }
+macro_rules! either {
+    (, $default:ty) => {
+        $default
+    };
+    ($given:ty, $default:ty) => {
+        $given
     };
 }
 
-/// Declares a function that does a job on a level, with the block for a class of sizes.
-macro_rules! on_level {
-    ($(#[$doc:meta])* $name:ident$(<$element:ident>)?($job:ident) = $method:ident in $class:expr) => {
-        $(#[$doc])*
-        ///
-        /// # Safety
-        ///
-        /// The job is of that kind.
+/// Declares the classes of sizes, each with its block, and perhaps a narrower one for short data and for data that is not cached. They get functions that are not generic, so that a user's
+/// crate compiles none of this.
+macro_rules! classes {
+    ($($name:ident: $sizes:pat => $block:ty $(, else $far:ty)?;)+) => {
+        $(mod $name {
+            use super::*;
+
+            #[inline(never)]
+            pub(super) unsafe fn swap(level: Level, job: &Job) {
+                #[inline(always)]
+                unsafe fn on_unit<V: Permutes<As = U>, U: Kit>(_: V, level: Level, job: &Job) {
+                    // SAFETY: the value proves the kit's unit, and the block takes all sizes of its class.
+                    unsafe { swap_with::<$block, either!($($far)?, $block)>(level, job) }
+                }
+                // SAFETY: the conditions of a `Method`.
+                unsafe { dispatch!(level, unit => on_unit(unit, level, job)) }
+            }
+
+            #[inline(never)]
+            pub(super) unsafe fn copy(level: Level, job: &Job) {
+                #[inline(always)]
+                unsafe fn on_unit<V: Permutes<As = U>, U: Kit>(_: V, level: Level, job: &Job) {
+                    let streams = V::STREAMS && job.whole_bytes >= STREAM_BYTES;
+                    // SAFETY: as for `swap`.
+                    unsafe { copy_with::<$block, either!($($far)?, $block)>(level, job, streams) }
+                }
+                // SAFETY: the conditions of a `Method`.
+                unsafe { dispatch!(level, unit => on_unit(unit, level, job)) }
+            }
+        })+
+
+        /// The method for a job in place on elements of `size` bytes.
         #[inline]
-        pub(in crate::permute) unsafe fn $name$(<$element>)?(level: Level, job: &Job) {
-            #[inline(always)]
-            unsafe fn on_unit<V: Permutes<As = U>, U: Kit $(, $element)?>(_: V, job: &Job) {
-                // SAFETY: the value proves the kit's unit.
-                unsafe { with_kit::<U $(, $element)?>(job) }
+        pub(in crate::permute) const fn swapping(size: usize) -> Method {
+            match size {
+                $($sizes => $name::swap,)+
             }
-            #[inline]
-            unsafe fn with_kit<U: Kit $(, $element)?>($job: &Job) {
-                // SAFETY: each block takes all sizes of its class.
-                unsafe { with_block!($class, $method($job)) }
+        }
+
+        /// The method for a job that copies elements of `size` bytes.
+        #[inline]
+        pub(in crate::permute) const fn copying(size: usize) -> Method {
+            match size {
+                $($sizes => $name::copy,)+
             }
-            // SAFETY: the caller's condition.
-            unsafe { dispatch!(level, unit => on_unit::<_, _ $(, $element)?>(unit, job)) }
         }
     };
 }
 
-on_level! {
-    /// Does a job in place on elements of `T`. Only the code for that size is compiled.
-    swap_elements<T>(job) = swap in const { size_class(size_of::<T>()) }
-}
-on_level! {
-    /// Does a job in place on elements of any size.
-    swap_rows(job) = swap in size_class(job.size)
-}
-on_level! {
-    /// Does a job that copies elements of `T`.
-    copy_elements<T>(job) = copy in const { size_class(size_of::<T>()) }
+classes! {
+    size_1: 0..=1 => U::Block1;
+    size_2: 2 => U::Block2;
+    size_3: 3 => Quad<Overlapped<MaybeUninit<u16>>>;
+    size_4: 4 => U::Block4, else U::NarrowBlock4;
+    below_8: 5..=7 => Quad<Overlapped<MaybeUninit<u32>>>;
+    size_8: 8 => U::Block8;
+    below_16: 9..=15 => Quad<Overlapped<MaybeUninit<u64>>>;
+    size_16: 16 => U::Block16;
+    below_32: 17..=31 => Quad<Overlapped<U::Cell16>>;
+    size_32: 32 => U::Block32;
+    up_to_64: 33..=64 => Quad<Overlapped<U::Cell32>>;
+    long: 65.. => Long<U::Cell32>;
 }
 
-#[inline]
-unsafe fn swap<U: Kit, B: Block>(job: &Job) {
-    // SAFETY: each fixed length is the job's; the rest is the caller's condition.
-    unsafe {
-        if const { U::FIXES_LENGTHS && matches!((B::MIN_SIZE, B::MAX_SIZE), (4, 4) | (8, 8)) } {
-            match job.bits {
-                6 => return swap_length::<U, B, FixedLength<6>>(job),
-                7 => return swap_length::<U, B, FixedLength<7>>(job),
-                8 => return swap_length::<U, B, FixedLength<8>>(job),
-                9 => return swap_length::<U, B, FixedLength<9>>(job),
-                10 => return swap_length::<U, B, FixedLength<10>>(job),
-                11 => return swap_length::<U, B, FixedLength<11>>(job),
-                12 => return swap_length::<U, B, FixedLength<12>>(job),
-                13 => return swap_length::<U, B, FixedLength<13>>(job),
-                14 => return swap_length::<U, B, FixedLength<14>>(job),
-                _ => {}
+/// Declares methods that have code for each short length, where finding the addresses is much of the work.
+macro_rules! short_lengths {
+    ($($name:ident: $block:ident for $($bits:literal)+, else $class:ident;)+) => {$(
+        #[cfg(x86_vectors)]
+        #[inline(never)]
+        unsafe fn $name(level: Level, job: &Job) {
+            let has_avx2 = !matches!(level, Level::Generic(_) | Level::Ssse3(_));
+            // SAFETY: the conditions of a `Method`, and the level proves the unit.
+            unsafe {
+                match job.bits {
+                    $($bits if has_avx2 => direct::swap_cached::<<crate::simd::Avx2 as Kit>::$block, $bits>(job),)+
+                    _ => $class::swap(level, job),
+                }
             }
         }
-        swap_length::<U, B, AnyLength>(job);
+    )+};
+}
+
+short_lengths! {
+    short_4: Block4 for 6 7 8 9 10 11 12, else size_4;
+    short_8: Block8 for 6 7 8 9 10, else size_8;
+}
+
+/// [`swapping`], with more code for the elements of the usual transforms.
+#[inline]
+pub(in crate::permute) const fn swapping_elements(size: usize) -> Method {
+    match size {
+        #[cfg(x86_vectors)]
+        4 => short_4,
+        #[cfg(x86_vectors)]
+        8 => short_8,
+        _ => swapping(size),
     }
 }
 
-#[inline]
-unsafe fn swap_length<U: Kit, B: Block, L: Length>(job: &Job) {
+/// # Safety
+///
+/// The job is in place. The processor has the blocks' units, and they take the job's size.
+#[inline(always)]
+unsafe fn swap_with<B: Block, Narrow: Block>(level: Level, job: &Job) {
+    let is_aligned = job.destination.addr().is_multiple_of(LINE_BYTES);
+    debug_assert!(job.source == job.destination && (B::MIN_SIZE..=B::MAX_SIZE).contains(&job.size));
     // SAFETY: the conditions of each method are the ones tested here, and the caller's.
     unsafe {
-        if const { matches!(L::BITS, Some(bits) if B::MAX_SIZE << bits <= CACHED_BYTES) } {
-            direct::swap_cached::<U, B, L>(job);
-        } else if const { L::BITS.is_some() } {
-            staged::swap::<U, B, L>(job);
-        } else if job.bits < 2 * B::BITS {
-            direct::swap_cached::<U, B::Single, L>(job);
+        if job.bits < 2 * Narrow::BITS {
+            if const { Narrow::BITS > 1 } {
+                direct::swap_cached::<Quad<B::Single>, ANY_BITS>(job);
+            }
         } else if job.bytes() <= CACHED_BYTES {
-            direct::swap_cached::<U, B, L>(job);
-        } else if const { B::MIN_SIZE <= staged::MAX_SIZE } {
-            staged::swap::<U, B, L>(job);
-        } else {
-            direct::swap_large::<U, B>(job);
+            if is_short::<B>(job) {
+                direct::swap_cached::<Narrow, ANY_BITS>(job)
+            } else {
+                direct::swap_cached::<B, ANY_BITS>(job)
+            }
+        } else if const { B::MIN_SIZE <= staged::MAX_SIZE } && !(B::MOVES_LINES && is_aligned) {
+            staged::swap::<Narrow>(level, job);
+        } else if const { B::MIN_SIZE > staged::MAX_SIZE || B::MOVES_LINES } {
+            direct::swap_large::<B>(job);
         }
     }
 }
 
-#[inline]
-unsafe fn copy<U: Kit, B: Block>(job: &Job) {
+/// # Safety
+///
+/// The job copies. The processor has the blocks' units, and they take the job's size.
+#[inline(always)]
+unsafe fn copy_with<B: Block, Narrow: Block>(level: Level, job: &Job, streams: bool) {
+    debug_assert!(job.source != job.destination && (B::MIN_SIZE..=B::MAX_SIZE).contains(&job.size));
     // SAFETY: the conditions of each method are the ones tested here, and the caller's.
     unsafe {
-        if job.bits < 2 * B::BITS {
-            direct::copy_cached::<U, B::Single>(job);
+        if job.bits < 2 * Narrow::BITS {
+            if const { Narrow::BITS > 1 } {
+                direct::copy_cached::<Quad<B::Single>>(job);
+            }
         } else if job.bytes() <= CACHED_BYTES {
-            direct::copy_cached::<U, B>(job);
+            if is_short::<B>(job) {
+                direct::copy_cached::<Narrow>(job)
+            } else {
+                direct::copy_cached::<B>(job)
+            }
+        } else if const { B::MAX_SIZE <= LINE_BYTES } && streams {
+            staged::stream::<Narrow>(level, job);
         } else if const { B::MIN_SIZE <= staged::MAX_SIZE } {
-            staged::copy::<U, B>(job);
+            staged::copy::<Narrow>(level, job);
+        } else if const { B::MAX_SIZE > LINE_BYTES } && streams && job.size >= direct::MIN_STREAMED_SIZE {
+            direct::stream_large(level, job);
         } else {
-            direct::copy_large::<U, B>(job);
+            direct::copy_large::<B>(job);
         }
     }
+}
+
+/// Whether a job has too few blocks of this kind to gain from their size.
+#[inline(always)]
+fn is_short<B: Block>(job: &Job) -> bool {
+    job.bits < 2 * B::BITS + 3
 }

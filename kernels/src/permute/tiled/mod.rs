@@ -6,10 +6,12 @@
 //! `(mirror(column), mirror(row))`. A tile is a grid of *blocks*, which are small enough to reflect in registers.
 //!
 //! Elements move as uninitialised bytes, which keeps padding and pointers intact, and the code depends only on
-//! their size, so types of one size share it.
+//! their size, so it is compiled once, in this crate. The linker keeps only the sizes that a program uses.
 
 #[cfg(neon_vectors)]
 mod aarch64;
+#[cfg(avx512_vectors)]
+mod avx512;
 mod block;
 mod bytes;
 pub(super) mod cache;
@@ -18,6 +20,7 @@ mod generic;
 pub(super) mod job;
 mod kit;
 pub(super) mod method;
+mod rows;
 pub mod run;
 #[cfg(feature = "rayon")]
 pub(super) mod slabs;

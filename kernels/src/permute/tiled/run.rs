@@ -2,9 +2,14 @@
 //! asks for the level only if the data is too long for straight-line code.
 
 use super::job::Job;
-use super::method::{copy_elements, swap_elements, swap_rows};
-use super::{cache, tiny};
+use super::method::{copying, swapping, swapping_elements};
+use super::tiny;
+use crate::permute::unbuffered;
 use crate::simd::Level;
+use crate::simd::prefetch::LINE_BYTES;
+
+/// Up to this size, elements of more than a line gain more from a size that the compiler knows than from tiles.
+const GATHERED_BYTES: usize = 512 << 10;
 
 /// Permutes the elements.
 ///
@@ -18,7 +23,7 @@ pub unsafe fn in_place<T>(level: impl Fn() -> Level, data: &mut [T], bits: u32) 
         if tiny::suits::<T>(bits) {
             tiny::in_place(data, bits)
         } else {
-            swap_elements::<T>(level(), &Job::in_place(data, 1, bits))
+            (const { swapping_elements(size_of::<T>()) })(level(), &Job::in_place(data, 1, bits))
         }
     }
 }
@@ -34,8 +39,10 @@ pub unsafe fn into<T: Copy>(level: impl Fn() -> Level, source: &[T], destination
     unsafe {
         if tiny::suits::<T>(bits) {
             tiny::into(source, destination, bits);
+        } else if size_of::<T>() > LINE_BYTES && size_of_val(source) <= GATHERED_BYTES {
+            unbuffered::into(source, destination, bits);
         } else {
-            copy_elements::<T>(level(), &Job::copy(source, destination, bits));
+            (const { copying(size_of::<T>()) })(level(), &Job::copy(source, destination, 1, bits));
         }
     }
 }
@@ -52,7 +59,49 @@ pub unsafe fn rows<T>(level: impl Fn() -> Level, data: &mut [T], width: usize, b
         if tiny::suits_rows(data, bits) {
             tiny::rows(data, width, bits)
         } else {
-            swap_rows(level(), &Job::in_place(data, width, bits))
+            swapping(width * size_of::<T>())(level(), &Job::in_place(data, width, bits))
+        }
+    }
+}
+
+/// Writes the permuted rows of `source` to `destination`.
+///
+/// # Safety
+///
+/// Both have `width * 2^bits` elements, and `bits` is at least 2.
+#[inline]
+pub unsafe fn rows_into<T: Copy>(
+    level: impl Fn() -> Level,
+    source: &[T],
+    destination: &mut [T],
+    width: usize,
+    bits: u32,
+) {
+    if tiny::suits_rows_into(source, bits) {
+        return tiny::rows_into(source, destination, width, bits);
+    }
+    // SAFETY: the caller's conditions.
+    unsafe { copying(width * size_of::<T>())(level(), &Job::copy(source, destination, width, bits)) }
+}
+
+/// Writes the permutation of each chunk of `2^bits` elements of `source` to `destination`.
+///
+/// # Safety
+///
+/// The lengths are equal, and `2^bits` divides them.
+#[inline]
+pub unsafe fn chunks_into<T: Copy>(
+    level: impl Fn() -> Level,
+    source: &[T],
+    destination: &mut [T],
+    bits: u32,
+) {
+    // SAFETY: the caller's conditions are those of both functions.
+    unsafe {
+        if tiny::suits::<T>(bits) {
+            tiny::chunks_into(source, destination, bits);
+        } else {
+            (const { copying(size_of::<T>()) })(level(), &Job::copy(source, destination, 1, bits));
         }
     }
 }
@@ -64,34 +113,12 @@ pub unsafe fn rows<T>(level: impl Fn() -> Level, data: &mut [T], width: usize, b
 /// `2^bits` divides the length of `data`.
 #[inline]
 pub unsafe fn chunks<T>(level: impl Fn() -> Level, data: &mut [T], bits: u32) {
-    /// A large batch is fetched in pieces of a chunk, or of about this size if that is more.
-    const PIECE_BYTES: usize = 1024;
-    /// The processor's own prefetcher follows shorter chunks, and fetching a longer one would stall the work.
-    const CHUNK_BYTES: core::ops::RangeInclusive<usize> = 512..=8192;
-    /// How far past a piece the fetching starts.
-    const LEAD_BYTES: usize = 2048;
-
-    let prefetches =
-        bits > 1 && size_of_val(data) > cache::NEAR_BYTES && CHUNK_BYTES.contains(&(size_of::<T>() << bits));
-    let piece_len = if prefetches {
-        (PIECE_BYTES / size_of::<T>()).max(1).next_multiple_of(1 << bits)
-    } else {
-        data.len()
-    };
-    for piece in data.chunks_mut(piece_len) {
-        if prefetches {
-            cache::prefetch(
-                piece.as_ptr_range().end.cast::<u8>().wrapping_add(LEAD_BYTES),
-                size_of_val(piece),
-            );
-        }
-        // SAFETY: `2^bits` divides the length of each piece.
-        unsafe {
-            if tiny::suits::<T>(bits) {
-                tiny::chunks(piece, bits)
-            } else {
-                swap_elements::<T>(level(), &Job::in_place(piece, 1, bits))
-            }
+    // SAFETY: the caller's conditions are those of both functions.
+    unsafe {
+        if tiny::suits::<T>(bits) {
+            tiny::chunks(data, bits)
+        } else {
+            (const { swapping_elements(size_of::<T>()) })(level(), &Job::in_place(data, 1, bits))
         }
     }
 }

@@ -10,9 +10,9 @@ use crate::permute::pairs::mirror;
 ///
 /// # Safety
 ///
-/// The job is one permutation, whose rows are aligned elements of `T`.
+/// The job's rows are aligned elements of `T`.
 pub(in crate::permute) unsafe fn run<T>(job: &Job) {
-    debug_assert!(job.bytes() == job.total_bytes && job.size.is_multiple_of(size_of::<T>()));
+    debug_assert!(job.size.is_multiple_of(size_of::<T>()));
     let slab_bits = job.share.bits.saturating_sub(job.bits);
     // SAFETY: any row is bytes, and a whole one is elements.
     unsafe {
@@ -28,10 +28,12 @@ pub(in crate::permute) unsafe fn run<T>(job: &Job) {
 unsafe fn in_cells<C>(job: &Job, slab_bits: u32) {
     let (from, to, width) = (job.source.cast::<C>(), job.destination.cast::<C>(), job.size / size_of::<C>());
     let slab_len = width.div_ceil(1 << slab_bits);
-    for step in job.share.of(job.bits + slab_bits) {
+    let steps =
+        |offset: usize| job.share.of(job.bits + slab_bits).map(move |step| (offset / size_of::<C>(), step));
+    for (first, step) in job.starts().flat_map(steps) {
         let (row, start) = (step >> slab_bits, (step % (1 << slab_bits) * slab_len).min(width));
         let (mirrored, len) = (mirror(row, job.bits), slab_len.min(width - start));
-        let (here, there) = (row * width + start, mirrored * width + start);
+        let (here, there) = (first + row * width + start, first + mirrored * width + start);
         // SAFETY: the slab lies in both rows, and only this step writes it.
         unsafe {
             if !ptr::eq(from, to) {

@@ -3,49 +3,40 @@
 //! A tile's rows are a power of two apart, so they all compete for the same few cache sets and a tile cannot stay
 //! in the cache. Its copy in the buffer can, and the data itself is only ever walked along its rows.
 //!
-//! Both need the processor to have the unit, the block to take the job's element size, which is at most
-//! [`MAX_SIZE`], and more than [`CACHED_BYTES`] of data.
+//! All need the processor to have the unit, the block to take the job's element size, which is at most a cache
+//! line, and more than [`CACHED_BYTES`] of data.
 
 use core::mem::MaybeUninit;
 
 use super::block::Block;
-use super::bytes::{copy_run, swap_run};
-use super::cache::CACHED_BYTES;
-use super::direct::copy_strip;
-use super::job::{AnyLength, Job, Length};
-use super::kit::Kit;
+use super::cache::{CACHED_BYTES, prefetch_rows};
+use super::direct::{copy_strip, fill_strip};
+use super::job::Job;
+use super::rows::{self, Action, Rows, Transfer};
 use super::tiling::{Tile, Tour};
-use crate::simd::enter;
-use crate::simd::prefetch::{self, LINE_BYTES};
+use crate::simd::prefetch::LINE_BYTES;
+use crate::simd::{Level, enter};
 
-/// The largest element that gains from the buffer.
+/// The largest element that gains from the buffer, unless it is written past the caches.
 pub(super) const MAX_SIZE: usize = 31;
-const BUFFER_BYTES: usize = 40 << 10;
+/// Room for a tile and one more strip.
+const BUFFER_BYTES: usize = 43 << 10;
+/// Rows that are fetched ahead of their turn. They share a few cache sets, so many more would push each other out.
+const LEAD_ROWS: usize = 12;
 
 #[repr(align(64))]
 struct Buffer(#[expect(dead_code, reason = "reached through a pointer")] [u8; BUFFER_BYTES]);
 
-/// The job's tile, with rows as long as the buffer allows, and its layout in the buffer, where a gap spreads the
-/// rows over the cache sets.
+/// The job's tile, with rows as long as the buffer allows, and its layout in the buffer, where a gap before each
+/// row spreads them over the cache sets.
 #[inline(always)]
-fn layouts<B: Block, L: Length>(job: &Job) -> (Tile, Tile) {
-    let side_bits = const {
-        let bits = match (B::MAX_SIZE, L::BITS) {
-            (..=2, _) => 7,
-            // Two tiles would both be their own mirrors, and those cost more.
-            (8, Some(13)) => 5,
-            (3..=8, _) => 6,
-            _ => 5,
-        };
-        // The tile fits the data and the buffer.
-        if B::MIN_SIZE <= MAX_SIZE {
-            assert!(B::MAX_SIZE << (2 * bits) <= CACHED_BYTES);
-            assert!(((B::MAX_SIZE << bits) + LINE_BYTES) << bits <= BUFFER_BYTES);
-        }
-        bits
-    };
-    let tile = Tile::new::<B>(job, side_bits);
-    (tile, tile.with_row_stride((B::MAX_SIZE << side_bits) + LINE_BYTES))
+fn layouts<B: Block>(job: &Job) -> (Tile, Tile) {
+    let size = if B::MAX_SIZE <= 32 { B::MAX_SIZE } else { job.size };
+    let side_bits = (CACHED_BYTES / size).ilog2() / 2;
+    let (tile, row_stride) = (Tile::new::<B>(job, side_bits), (size << side_bits) + LINE_BYTES);
+    debug_assert!(job.bytes() > CACHED_BYTES && side_bits >= B::BITS);
+    debug_assert!(row_stride * (tile.side() + (1 << B::BITS)) <= BUFFER_BYTES);
+    (tile, tile.with_row_stride(row_stride))
 }
 
 /// Permutes in place: a tile is reflected into the buffer, which is swapped with the mirror tile and then
@@ -54,41 +45,44 @@ fn layouts<B: Block, L: Length>(job: &Job) -> (Tile, Tile) {
 /// The last step waits for the next tile and alternates with its first, strip by strip. The two are neighbours,
 /// which doubles both the length of the runs and the cache sets in use.
 #[inline]
-pub(super) unsafe fn swap<U: Kit, B: Block, L: Length>(job: &Job) {
+pub(super) unsafe fn swap<B: Block>(level: Level, job: &Job) {
     // SAFETY: the tour gives tiles of the job, and each pair once. A strip empties the same column of the buffer
     // that it then fills.
     unsafe {
-        enter!(U, |job| {
+        enter!(B::Unit, |level, job| {
             let mut buffer = MaybeUninit::<Buffer>::uninit();
-            let buffer = buffer.as_mut_ptr().cast::<u8>();
-            let job = &job.with_length::<L>();
-            let (tile, staged) = layouts::<B, L>(job);
-            let mut waiting = None;
-            for start in job.starts() {
-                for (pair, next) in Tour::of_swaps(job, tile) {
-                    let (a, b) = (start.add(pair.tile), start.add(pair.mirror));
+            let buffer = buffer.as_mut_ptr().cast::<u8>().add(LINE_BYTES);
+            let (tile, staged) = layouts::<B>(job);
+            for start in job.starts().map(|offset| job.destination.add(offset)) {
+                let (mut tour, mut waiting) = (Tour::of_swaps(job, tile), None);
+                loop {
+                    // After the last pair, one more turn empties the buffer.
+                    let step = tour.next();
                     for strip in 0..tile.grid() {
-                        tile.prefetch_strip(next.map(|_| b.cast_const()), strip);
+                        if let Some((pair, Some(_))) = step {
+                            tile.prefetch_strip(Some(start.add(pair.mirror)), strip);
+                        }
                         if let Some(previous) = waiting {
-                            fill_strip::<B>(buffer, staged, previous, tile, strip);
+                            fill_strip::<B, true>(buffer, staged, strip, tile.strip(previous, strip));
                         }
-                        copy_strip::<B>(a, tile, strip, buffer, staged);
-                    }
-                    for row in 0..tile.side() {
-                        tile.prefetch_row(next.map(|next| start.add(next.tile).cast_const()), row);
-                        let (in_buffer, in_b) = (buffer.add(staged.row(row)), b.add(tile.row(row)));
-                        if a == b {
-                            copy_run::<U::Cell32>(in_buffer, in_b, tile.row_bytes());
-                        } else {
-                            swap_run::<U::Cell32>(in_b, in_buffer, tile.row_bytes());
+                        if let Some((pair, _)) = step {
+                            copy_strip::<B>(start.add(pair.tile), tile, strip, buffer, staged);
                         }
                     }
+                    let Some((pair, next)) = step else { break };
+                    let (a, b) = (start.add(pair.tile), start.add(pair.mirror));
+                    rows::run(
+                        level,
+                        &Transfer {
+                            from: staged.rows(buffer),
+                            to: tile.rows(b),
+                            count: tile.side(),
+                            len: tile.row_bytes(),
+                            upcoming: next.map(|next| tile.rows(start.add(next.tile))),
+                            action: if a == b { Action::Copy } else { Action::Swap },
+                        },
+                    );
                     waiting = (a != b).then_some(a);
-                }
-            }
-            if let Some(last) = waiting {
-                for strip in 0..tile.grid() {
-                    fill_strip::<B>(buffer, staged, last, tile, strip);
                 }
             }
         });
@@ -97,25 +91,30 @@ pub(super) unsafe fn swap<U: Kit, B: Block, L: Length>(job: &Job) {
 
 /// Copies: a tile is reflected into the buffer, and written out row by row.
 #[inline]
-pub(super) unsafe fn copy<U: Kit, B: Block>(job: &Job) {
+pub(super) unsafe fn copy<B: Block>(level: Level, job: &Job) {
     // SAFETY: the tour gives tiles of the job.
     unsafe {
-        enter!(U, |job| {
+        enter!(B::Unit, |level, job| {
             let mut buffer = MaybeUninit::<Buffer>::uninit();
-            let buffer = buffer.as_mut_ptr().cast::<u8>();
-            let (tile, staged) = layouts::<B, AnyLength>(job);
-            for (pair, next) in Tour::of_copies(job, tile) {
-                let (from, to) = (job.source.add(pair.mirror), job.destination.add(pair.tile));
-                for strip in 0..tile.grid() {
-                    tile.prefetch_strip(next.map(|_| to.cast_const()), strip);
-                    copy_strip::<B>(from, tile, strip, buffer, staged);
-                }
-                for row in 0..tile.side() {
-                    tile.prefetch_row(next.map(|next| job.source.add(next.mirror)), row);
-                    copy_run::<U::Cell32>(
-                        buffer.add(staged.row(row)),
-                        to.add(tile.row(row)),
-                        tile.row_bytes(),
+            let (buffer, (tile, staged)) = (buffer.as_mut_ptr().cast::<u8>(), layouts::<B>(job));
+            for start in job.starts() {
+                let (source, destination) = (job.source.add(start), job.destination.add(start));
+                for (pair, next) in Tour::of_copies(job, tile) {
+                    let (from, to) = (source.add(pair.mirror), destination.add(pair.tile));
+                    for strip in 0..tile.grid() {
+                        tile.prefetch_strip(next.map(|_| to.cast_const()), strip);
+                        copy_strip::<B>(from, tile, strip, buffer, staged);
+                    }
+                    rows::run(
+                        level,
+                        &Transfer {
+                            from: staged.rows(buffer),
+                            to: tile.rows(to),
+                            count: tile.side(),
+                            len: tile.row_bytes(),
+                            upcoming: next.map(|next| tile.rows(source.add(next.mirror))),
+                            action: Action::Copy,
+                        },
                     );
                 }
             }
@@ -123,23 +122,67 @@ pub(super) unsafe fn copy<U: Kit, B: Block>(job: &Job) {
     }
 }
 
-/// Fills one strip of the tile at `to` with its reflection from the tile at `from`.
-#[inline(always)]
-unsafe fn fill_strip<B: Block>(from: *const u8, source: Tile, to: *mut u8, destination: Tile, strip: usize) {
-    let (mirrored_strip, block_bytes) = (source.mirror(strip), source.size << B::BITS);
-    for column in 0..source.grid() {
-        if column * block_bytes % LINE_BYTES < block_bytes {
-            // Stores complete in order, so each one that misses the first-level cache holds up all the others.
-            let next_line = to.wrapping_add(destination.block(strip, column) + LINE_BYTES);
-            for row in 0..1 << B::BITS {
-                prefetch::near(next_line.wrapping_add(row * destination.block_stride()));
+/// Copies past the caches. A tile is read into the buffer row by row, since at such strides not even a strip stays
+/// cached. Each strip is then reflected into the end of the buffer, and written out.
+#[inline]
+pub(super) unsafe fn stream<B: Block>(level: Level, job: &Job) {
+    // SAFETY: the tour gives tiles of the job, and nothing follows its last. The gaps before the buffer's rows are
+    // free to keep lines.
+    unsafe {
+        enter!(B::Unit, |level, job| {
+            let mut buffer = MaybeUninit::<Buffer>::uninit();
+            let gaps = buffer.as_mut_ptr().cast::<u8>();
+            let (buffer, (tile, staged)) = (gaps.add(LINE_BYTES), layouts::<B>(job));
+            let (outgoing, count, len) =
+                (staged.rows(buffer).skip(tile.side()), 1 << B::BITS, tile.row_bytes());
+            for start in job.starts() {
+                let (source, destination, mut followed) =
+                    (job.source.add(start), job.destination.add(start), false);
+                for (pair, next) in Tour::of_streams(job, tile) {
+                    let upcoming = next.map(|next| tile.rows(source.add(next.mirror)));
+                    read_tile(level, tile, tile.rows(source.add(pair.mirror)), staged.rows(buffer), upcoming);
+                    let following = followed;
+                    followed = next.is_some_and(|next| next.tile == pair.tile + len);
+                    for strip in 0..tile.grid() {
+                        let to = tile.strip(destination.add(pair.tile), strip);
+                        // A line that is written in part must be read first.
+                        for (is_shared, at) in [(following, 0), (followed, len)] {
+                            if !is_shared && !(to.first.addr() + at).is_multiple_of(LINE_BYTES) {
+                                prefetch_rows(to.first.wrapping_add(at + tile.row(1)), to.stride, count, 1);
+                            }
+                        }
+                        fill_strip::<B, false>(buffer, staged, strip, outgoing);
+                        let action = Action::Stream { kept: staged.strip(gaps, strip), following, followed };
+                        rows::run(
+                            level,
+                            &Transfer { from: outgoing, to, count, len, upcoming: None, action },
+                        );
+                    }
+                }
             }
-        }
-        // SAFETY: the blocks lie in the caller's tiles.
-        unsafe {
-            let from = from.add(source.block(source.mirror(column), mirrored_strip));
-            let to = to.add(destination.block(strip, column));
-            B::copy(source.size, from, source.block_stride(), to, destination.block_stride());
-        }
+            rows::finish_streams(level);
+        });
+    }
+}
+
+/// Copies a tile's rows. If there is an `upcoming` tile, it fetches ahead through this one and on into that.
+///
+/// # Safety
+///
+/// The rows are accessible and apart.
+#[inline(never)]
+unsafe fn read_tile(level: Level, tile: Tile, from: Rows, to: Rows, upcoming: Option<Rows>) {
+    let (len, lead, action) = (tile.row_bytes(), LEAD_ROWS.min(tile.side()), Action::Copy);
+    let count = tile.side() - lead;
+    // SAFETY: the two parts make up the tile.
+    unsafe {
+        rows::run(
+            level,
+            &Transfer { from, to, count, len, upcoming: upcoming.map(|_| from.skip(lead)), action },
+        );
+        rows::run(
+            level,
+            &Transfer { from: from.skip(count), to: to.skip(count), count: lead, len, upcoming, action },
+        );
     }
 }

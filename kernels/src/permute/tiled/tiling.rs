@@ -3,8 +3,9 @@
 use core::ops::Range;
 
 use super::block::Block;
-use super::cache::{NEAR_BYTES, prefetch};
+use super::cache::{NEAR_BYTES, prefetch_rows};
 use super::job::Job;
+use super::rows::Rows;
 use crate::permute::pairs::mirror;
 
 /// Tiles are visited in squares of `2^SQUARE_BITS` neighbours by `2^SQUARE_BITS` whose mirrors are neighbours, so
@@ -96,23 +97,31 @@ impl Tile {
         mirror_byte(index, self.side_bits - self.block_bits)
     }
 
-    /// Fetches one row of the tile at `start`, if there is a tile.
+    /// The rows of the tile at `start`.
     #[inline(always)]
-    pub fn prefetch_row(self, start: Option<*const u8>, row: usize) {
-        /// The processor's own prefetcher takes over in a longer row.
-        const MAX_BYTES: usize = 1024;
-        if let Some(start) = start {
-            prefetch(start.wrapping_add(self.row(row)), self.row_bytes().min(MAX_BYTES));
-        }
+    pub fn rows(self, start: *const u8) -> Rows {
+        Rows { first: start.cast_mut(), stride: self.row_stride }
+    }
+
+    /// The rows of one of its strips.
+    #[inline(always)]
+    pub fn strip(self, start: *const u8, strip: usize) -> Rows {
+        Rows { first: self.rows(start).row(strip), stride: self.block_stride() }
+    }
+
+    /// Fetches as many adjacent bytes as a strip has, and gives their end.
+    #[inline(always)]
+    pub fn prefetch_in_order(self, start: *const u8) -> *const u8 {
+        prefetch_rows(start, self.row_bytes(), 1 << self.block_bits, self.row_bytes());
+        start.wrapping_add(self.row_bytes() << self.block_bits)
     }
 
     /// Fetches as many rows as a strip has.
     #[inline(always)]
     pub fn prefetch_strip(self, start: Option<*const u8>, strip: usize) {
-        if start.is_some() {
-            for row in 0..1 << self.block_bits {
-                self.prefetch_row(start, (strip << self.block_bits) + row);
-            }
+        if let Some(start) = start {
+            let first = start.wrapping_add(self.row(strip << self.block_bits));
+            prefetch_rows(first, self.row_stride, 1 << self.block_bits, self.row_bytes());
         }
     }
 }
@@ -130,6 +139,7 @@ pub(super) struct Tour {
     bits: u32,
     tile_distance: usize,
     both_ways: bool,
+    in_squares: bool,
     prefetch: bool,
     upcoming: Option<Pair>,
 }
@@ -138,24 +148,30 @@ impl Tour {
     /// For a job in place: a tile and its mirror come up once.
     #[inline(always)]
     pub fn of_swaps(job: &Job, tile: Tile) -> Self {
-        Self::new(job, tile, false)
+        Self::new(job, tile, false, true)
     }
 
     /// For a job that copies: every tile comes up.
     #[inline(always)]
     pub fn of_copies(job: &Job, tile: Tile) -> Self {
-        Self::new(job, tile, true)
+        Self::new(job, tile, true, true)
     }
 
+    /// The same, with more neighbours in a row, so that few cache lines of the destination are written in parts.
     #[inline(always)]
-    fn new(job: &Job, tile: Tile, both_ways: bool) -> Self {
+    pub fn of_streams(job: &Job, tile: Tile) -> Self {
+        Self::new(job, tile, true, false)
+    }
+
+    fn new(job: &Job, tile: Tile, both_ways: bool, in_squares: bool) -> Self {
         let bits = job.bits - 2 * tile.side_bits;
         let mut tour = Self {
             steps: job.share.of(bits),
             bits,
             tile_distance: tile.row_bytes(),
             both_ways,
-            prefetch: job.bytes() > NEAR_BYTES,
+            in_squares,
+            prefetch: job.whole_bytes > NEAR_BYTES,
             upcoming: None,
         };
         tour.upcoming = tour.advance();
@@ -163,7 +179,7 @@ impl Tour {
     }
 
     /// A tile's number is `(high, middle, low)`, and its step `(middle, mirror(high), low)`.
-    #[inline]
+    #[inline(never)]
     fn advance(&mut self) -> Option<Pair> {
         let group_bits =
             if self.bits >= 2 * GROUP_BITS { GROUP_BITS } else { SQUARE_BITS.min(self.bits / 2) };
@@ -174,7 +190,7 @@ impl Tour {
         };
         loop {
             let step = self.steps.next()?;
-            let step = if group_bits == GROUP_BITS { in_squares(step) } else { step };
+            let step = if self.in_squares && group_bits == GROUP_BITS { in_squares(step) } else { step };
             let (middle, mirrored_high, low) =
                 (step >> (2 * group_bits), (step >> group_bits) & group_mask, step & group_mask);
             let mirrored_middle = mirror(middle, middle_bits);

@@ -2,11 +2,13 @@
 
 use core::ptr;
 
+use super::cache::CACHED_BYTES;
 use super::tiling::mirror_byte;
+use crate::simd::prefetch::LINE_BYTES;
 
 const MAX_BITS: u32 = 5;
 const MAX_PAIRS: usize = 12;
-const MAX_ELEMENT_BYTES: usize = 32;
+const MAX_SMALL_BYTES: usize = 32;
 const MAX_ROW_BYTES: usize = 128;
 
 /// Calls a function with `$bits`, at most [`MAX_BITS`], as a constant.
@@ -15,18 +17,30 @@ macro_rules! with_constant {
         match $bits {
             0 => $function::<T, 0>($($argument),+),
             1 => $function::<T, 1>($($argument),+),
-            2 => $function::<T, 2>($($argument),+),
-            3 => $function::<T, 3>($($argument),+),
-            4 => $function::<T, 4>($($argument),+),
-            _ => $function::<T, MAX_BITS>($($argument),+),
+            2 if const { max_bits::<T>() >= 2 } => $function::<T, 2>($($argument),+),
+            3 if const { max_bits::<T>() >= 3 } => $function::<T, 3>($($argument),+),
+            4 if const { max_bits::<T>() >= 4 } => $function::<T, 4>($($argument),+),
+            MAX_BITS if const { max_bits::<T>() >= MAX_BITS } => $function::<T, MAX_BITS>($($argument),+),
+            _ => debug_assert!(false, "the length does not suit"),
         }
     };
+}
+
+/// Large elements repay a call sooner, and would unroll to much code.
+const fn max_bits<T>() -> u32 {
+    if size_of::<T>() <= MAX_SMALL_BYTES {
+        MAX_BITS
+    } else if size_of::<T>() <= MAX_ROW_BYTES {
+        3
+    } else {
+        1
+    }
 }
 
 /// Whether the functions here take `2^bits` elements of `T`.
 #[inline]
 pub(super) fn suits<T>(bits: u32) -> bool {
-    bits <= MAX_BITS && size_of::<T>() <= MAX_ELEMENT_BYTES
+    bits <= max_bits::<T>()
 }
 
 /// Whether [`rows`] takes `data` as `2^bits` rows: there is no swap, or one short one.
@@ -35,11 +49,27 @@ pub(super) fn suits_rows<T>(data: &[T], bits: u32) -> bool {
     bits < 2 || (bits == 2 && size_of_val(data) <= 4 * MAX_ROW_BYTES)
 }
 
+/// Whether a call of `memcpy` for each of `2^bits` rows is the fastest way: they are few, or long and cached.
+#[inline]
+pub(super) fn suits_rows_into<T>(data: &[T], bits: u32) -> bool {
+    let bytes = size_of_val(data);
+    bytes <= CACHED_BYTES && (bits <= 2 || (bits <= 4 && bytes >> bits > LINE_BYTES))
+}
+
+#[inline]
+pub(super) fn rows_into<T: Copy>(source: &[T], destination: &mut [T], width: usize, bits: u32) {
+    for row in 0..1 << bits {
+        destination[row * width..][..width]
+            .copy_from_slice(&source[mirror_byte(row, bits) * width..][..width]);
+    }
+}
+
 /// # Safety
 ///
 /// `data` has `width * 2^bits` elements, and [`suits_rows`] holds.
 #[inline]
 pub(super) unsafe fn rows<T>(data: &mut [T], width: usize, bits: u32) {
+    debug_assert!(data.len() == width << bits && suits_rows(data, bits));
     if bits == 2 {
         let first = data.as_mut_ptr();
         // SAFETY: these are the middle two of four rows.
@@ -71,6 +101,22 @@ pub(super) unsafe fn into<T: Copy>(source: &[T], destination: &mut [T], bits: u3
 #[inline]
 pub(super) unsafe fn chunks<T>(data: &mut [T], bits: u32) {
     with_constant!(bits, swap_in_chunks(data));
+}
+
+/// # Safety
+///
+/// [`suits`] holds.
+#[inline]
+pub(super) unsafe fn chunks_into<T: Copy>(source: &[T], destination: &mut [T], bits: u32) {
+    with_constant!(bits, gather_in_chunks(source, destination));
+}
+
+#[inline]
+fn gather_in_chunks<T: Copy, const BITS: u32>(source: &[T], destination: &mut [T]) {
+    for (from, to) in source.chunks_exact(1 << BITS).zip(destination.chunks_exact_mut(1 << BITS)) {
+        // SAFETY: both have `2^BITS` elements.
+        unsafe { gather::<T, BITS>(from, to) };
+    }
 }
 
 #[inline]

@@ -1,9 +1,11 @@
 //! The block with one vector register per row, for any instruction set.
 
+use core::arch::asm;
 use core::marker::PhantomData;
 
 use super::block::{Block, Exact};
 use super::bytes::Cell;
+use crate::simd::prefetch::LINE_BYTES;
 
 /// Shuffles work within lanes of this many bytes, or move such lanes whole.
 const LANE_BYTES: usize = 16;
@@ -17,12 +19,44 @@ pub(super) unsafe trait Interleave: Cell {
     const UNINIT: Self;
 
     /// Interleaves pieces of `grain` bytes from the low halves of `a` and `b`, and from their high halves. Below
-    /// [`LANE_BYTES`] it does so in each lane by itself.
+    /// [`LANE_BYTES`] it does so in each lane by itself. Of four lanes it takes the even ones of each, and the odd.
     ///
     /// # Safety
     ///
     /// The processor has the instructions.
     unsafe fn interleave(a: Self, b: Self, grain: usize) -> (Self, Self);
+}
+
+/// The addresses of a block's rows. Left to itself the compiler keeps an offset for each, and runs out of registers.
+struct Walk {
+    group: *mut u8,
+    stride: usize,
+}
+
+impl Walk {
+    /// So many rows share a base register.
+    const GROUP_ROWS: usize = 4;
+
+    #[inline(always)]
+    fn new(block: *mut u8, stride: usize) -> Self {
+        Self { group: block, stride }
+    }
+
+    /// To be called for each row in turn.
+    #[inline(always)]
+    fn row(&mut self, index: usize) -> *mut u8 {
+        if index.is_multiple_of(Self::GROUP_ROWS) {
+            if index != 0 {
+                self.group = self.group.wrapping_add(Self::GROUP_ROWS * self.stride);
+            }
+            // SAFETY: there is no instruction. It only hides the value.
+            #[expect(clippy::pointers_in_nomem_asm_block, reason = "the pointer is not followed")]
+            unsafe {
+                asm!("/* {} */", inout(reg) self.group, options(nomem, nostack, preserves_flags));
+            }
+        }
+        self.group.wrapping_add(index % Self::GROUP_ROWS * self.stride)
+    }
 }
 
 /// `SIDE` vectors of `SIDE` elements, each the size of `C`.
@@ -36,8 +70,14 @@ impl<V: Interleave, C: Cell, const SIDE: usize> Square<V, C, SIDE> {
         // SAFETY: the caller vouches for the instructions.
         unsafe {
             // Not a loop: the compiler must unroll all of this to keep the rows in registers.
-            Self::round::<1>(rows);
-            Self::round::<2>(rows);
+            if const { V::BYTES > 2 * LANE_BYTES } {
+                // Taking alternate lanes undoes two rounds of interleaving them, so it goes in the other order.
+                Self::round::<2>(rows);
+                Self::round::<1>(rows);
+            } else {
+                Self::round::<1>(rows);
+                Self::round::<2>(rows);
+            }
             Self::round::<4>(rows);
             Self::round::<8>(rows);
         }
@@ -46,7 +86,13 @@ impl<V: Interleave, C: Cell, const SIDE: usize> Square<V, C, SIDE> {
     #[inline(always)]
     unsafe fn round<const DISTANCE: usize>(rows: &mut [V; SIDE]) {
         if const { DISTANCE < SIDE } {
-            let grain = const { if V::BYTES / 2 / DISTANCE == LANE_BYTES { LANE_BYTES } else { C::BYTES } };
+            let grain = const {
+                if V::BYTES / 2 / DISTANCE >= LANE_BYTES && C::BYTES < LANE_BYTES {
+                    LANE_BYTES
+                } else {
+                    C::BYTES
+                }
+            };
             for pair in 0..SIDE / 2 {
                 let low = pair + pair / DISTANCE * DISTANCE;
                 // SAFETY: the caller vouches for the instructions.
@@ -58,10 +104,10 @@ impl<V: Interleave, C: Cell, const SIDE: usize> Square<V, C, SIDE> {
 
     #[inline(always)]
     unsafe fn load_reflected(block: *const u8, stride: usize) -> [V; SIDE] {
-        let mut rows = [V::UNINIT; SIDE];
+        let (mut rows, mut walk) = ([V::UNINIT; SIDE], Walk::new(block.cast_mut(), stride));
         for (index, row) in rows.iter_mut().enumerate() {
             // SAFETY: the block has `SIDE` rows of one vector.
-            *row = unsafe { V::load(block.add(index * stride)) };
+            *row = unsafe { V::load(walk.row(index)) };
         }
         // SAFETY: the caller vouches for the instructions.
         unsafe { Self::reflect_rows(&mut rows) };
@@ -70,18 +116,22 @@ impl<V: Interleave, C: Cell, const SIDE: usize> Square<V, C, SIDE> {
 
     #[inline(always)]
     unsafe fn store(rows: &[V; SIDE], block: *mut u8, stride: usize) {
+        let mut walk = Walk::new(block, stride);
         for (index, row) in rows.iter().enumerate() {
             // SAFETY: the block has `SIDE` rows of one vector.
-            unsafe { row.store(block.add(index * stride)) };
+            unsafe { row.store(walk.row(index)) };
         }
     }
 }
 
 // SAFETY: the rows cover exactly the elements, and the rounds permute them.
 unsafe impl<V: Interleave, C: Cell, const SIDE: usize> Block for Square<V, C, SIDE> {
+    type Unit = V::Unit;
+
     const BITS: u32 = SIDE.ilog2();
     const MIN_SIZE: usize = C::BYTES;
     const MAX_SIZE: usize = C::BYTES;
+    const MOVES_LINES: bool = V::BYTES == LINE_BYTES && SIDE <= 8;
     type Single = Exact<C>;
 
     #[inline(always)]
@@ -95,10 +145,11 @@ unsafe impl<V: Interleave, C: Cell, const SIDE: usize> Block for Square<V, C, SI
         // SAFETY: the caller's conditions; each block has `SIDE` rows of one vector.
         unsafe {
             // Trading row by row needs registers for one block only.
-            let mut rows = Self::load_reflected(a, stride);
+            let (mut rows, mut walk) = (Self::load_reflected(a, stride), Walk::new(b, stride));
             for (index, row) in rows.iter_mut().enumerate() {
-                let from_b = V::load(b.add(index * stride));
-                row.store(b.add(index * stride));
+                let in_b = walk.row(index);
+                let from_b = V::load(in_b);
+                row.store(in_b);
                 *row = from_b;
             }
             Self::reflect_rows(&mut rows);

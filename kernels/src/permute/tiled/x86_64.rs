@@ -4,17 +4,17 @@
 //! padding and cannot hold pointers.
 
 use core::arch::asm;
-use core::arch::x86_64::{__m128i, __m256i};
+use core::arch::x86_64::{__m128i, __m256i, _mm_sfence};
 use core::mem::MaybeUninit;
 
-use super::block::Quad;
-use super::bytes::Cell;
-use super::kit::{Kit, Permutes};
+use super::block::{Exact, Quad};
+use super::bytes::{Cell, cells};
+use super::kit::{Kit, Permutes, Stream};
 use super::vector::{Interleave, Square};
 use crate::simd::{self, Avx2};
 
-type Xmm = MaybeUninit<__m128i>;
-type Ymm = MaybeUninit<__m256i>;
+pub(super) type Xmm = MaybeUninit<__m128i>;
+pub(super) type Ymm = MaybeUninit<__m256i>;
 
 // SAFETY: every processor has it.
 unsafe impl Permutes for simd::Ssse3 {
@@ -24,39 +24,43 @@ unsafe impl Permutes for simd::Ssse3 {
 // SAFETY: it is the same unit.
 unsafe impl Permutes for Avx2 {
     type As = Self;
-}
-
-#[cfg(avx512_vectors)]
-// SAFETY: its features include those of AVX2.
-unsafe impl Permutes for simd::Avx512Vl {
-    type As = Avx2;
-}
-
-#[cfg(avx512_vectors)]
-// SAFETY: as above.
-unsafe impl Permutes for simd::Avx512 {
-    type As = Avx2;
+    const STREAMS: bool = true;
 }
 
 // SAFETY: the sizes are as named, and the instructions are those of the unit.
 unsafe impl Kit for Avx2 {
-    const FIXES_LENGTHS: bool = true;
-
     type Cell16 = Xmm;
     type Cell32 = Ymm;
+    type Run = Ymm;
 
     // 32 rows of 32 bytes would not fit the registers.
     type Block1 = Square<Xmm, MaybeUninit<u8>, 16>;
     type Block2 = Square<Xmm, MaybeUninit<u16>, 8>;
     type Block4 = Square<Ymm, MaybeUninit<u32>, 8>;
+    type NarrowBlock4 = Self::Block4;
     type Block8 = Quad<Square<Ymm, MaybeUninit<u64>, 4>>;
     type Block16 = Quad<Square<Ymm, Xmm, 2>>;
+    type Block32 = Quad<Exact<Ymm>>;
 }
 
-// SAFETY: `MaybeUninit` keeps every byte of a type without padding.
-unsafe impl Cell for Xmm {}
-// SAFETY: as above.
-unsafe impl Cell for Ymm {}
+cells!(Avx2: __m128i, __m256i);
+
+impl Stream for Ymm {
+    const BYPASSES_CACHES: bool = true;
+
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    unsafe fn stream(self, to: *mut u8) {
+        // SAFETY: the caller vouches for the address.
+        unsafe { asm!("vmovntdq [{}], {}", in(reg) to, in(ymm_reg) self, options(nostack, preserves_flags)) }
+    }
+
+    #[inline(always)]
+    fn finish() {
+        // SAFETY: the target has SSE.
+        unsafe { _mm_sfence() }
+    }
+}
 
 /// The results of two shuffles of `$a` and `$b`.
 macro_rules! shuffles {
@@ -73,6 +77,8 @@ macro_rules! shuffles {
         result
     }};
 }
+#[cfg(avx512_vectors)]
+pub(super) use shuffles;
 
 // SAFETY: each pair of shuffles is a permutation of the bytes.
 unsafe impl Interleave for Xmm {
