@@ -11,10 +11,14 @@ fn main() {
     // Kernels and boot loaders build for these architectures with soft floats. LLVM then cannot compile vector code,
     // whatever features are switched on. On x86 only the operating system tells.
     let is = |key: &str, values: &[&str]| env::var(key).is_ok_and(|value| values.contains(&&*value));
-    let x86_vectors =
-        arch == "x86_64" && has_feature("sse2") && !is("CARGO_CFG_TARGET_OS", &["none", "uefi"]);
+    let wide_pointers = is("CARGO_CFG_TARGET_POINTER_WIDTH", &["64"]);
+    let x86_vectors = arch == "x86_64"
+        && wide_pointers
+        && has_feature("sse2")
+        && !is("CARGO_CFG_TARGET_OS", &["none", "uefi"]);
     set_cfg("x86_vectors", x86_vectors);
     let neon_vectors = arch == "aarch64"
+        && wide_pointers
         && little_endian
         && has_feature("neon")
         && !is("CARGO_CFG_TARGET_ABI", &["softfloat"]);

@@ -63,13 +63,33 @@ pub enum Error {
         /// Elements in the output.
         capacity: usize,
     },
-    /// The view's last position does not fit the position type.
+    /// The view's last position, plus the base, does not fit the position type.
     #[non_exhaustive]
     PositionOverflow {
         /// Bits in the view.
         len: usize,
         /// Width of the position type.
         position_bits: u32,
+        /// Whether that type is signed.
+        signed: bool,
+        /// What was to be added to each position; 0 if that was negative.
+        base: u64,
+    },
+    /// A range reaches past the end of a bitmap view, or ends before it starts.
+    #[non_exhaustive]
+    SliceOutOfBounds {
+        /// The start of the range.
+        start: usize,
+        /// Its end.
+        end: usize,
+        /// Bits in the view.
+        len: usize,
+    },
+    /// The words have more bits than a `usize` can count.
+    #[non_exhaustive]
+    TooManyBits {
+        /// Bytes in the words.
+        bytes: usize,
     },
 }
 
@@ -91,9 +111,17 @@ impl fmt::Display for Error {
             Self::OutputTooShort { needed, capacity } => {
                 write!(f, "the bitmap has {needed} set bits but the output holds {capacity}")
             }
-            Self::PositionOverflow { len, position_bits } => {
-                write!(f, "positions in a view of {len} bits do not fit a {position_bits}-bit integer")
+            Self::PositionOverflow { len, position_bits, signed, base } => {
+                write!(f, "positions in a view of {len} bits")?;
+                if base != 0 {
+                    write!(f, ", plus {base},")?;
+                }
+                write!(f, " do not fit a {}{position_bits}-bit integer", if signed { "signed " } else { "" })
             }
+            Self::SliceOutOfBounds { start, end, len } => {
+                write!(f, "cannot take bits {start}..{end} of a view of {len} bits")
+            }
+            Self::TooManyBits { bytes } => write!(f, "cannot count the bits of {bytes} bytes in a usize"),
         }
     }
 }

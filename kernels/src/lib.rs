@@ -23,6 +23,7 @@
 //! - `rayon`: `par_` twins of the bulk functions.
 
 #![no_std]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 #![cfg_attr(
     any(target_arch = "nvptx64", target_arch = "avr", target_arch = "msp430"),
     feature(asm_experimental_arch)
@@ -34,11 +35,14 @@ mod each;
 mod error;
 pub mod lanes;
 mod permute;
+mod range;
 mod scalar;
 mod shape;
 mod shift;
 mod simd;
+mod slices;
 pub mod soft;
+pub mod uninit;
 mod word;
 
 pub use bitmap::{api::*, view::Bitmap};
@@ -49,6 +53,7 @@ pub use error::Error;
 #[cfg(feature = "rayon")]
 pub use permute::parallel::*;
 pub use permute::{api::*, small_stack};
+pub use range::api::*;
 pub use scalar::{brev, brev_low, checked_brev_low, clz, ctz, ffs, popc};
 pub use word::Word;
 
@@ -59,6 +64,7 @@ pub mod internals {
     pub use crate::bitmap::internals as bitmap;
     pub use crate::each::internals as each;
     pub use crate::permute::internals as permute;
+    pub use crate::range::internals as range;
     pub use crate::simd::Level;
     pub mod shape {
         pub use crate::shape::*;

@@ -10,6 +10,7 @@ use crate::Word;
 /// ```
 #[inline(always)]
 #[must_use]
+#[doc(alias("reverse_bits", "__brev", "rbit", "bitreverse", "reflect"))]
 pub fn brev<T: Word>(x: T) -> T {
     x.brev()
 }
@@ -27,6 +28,7 @@ pub fn brev<T: Word>(x: T) -> T {
 #[inline]
 #[must_use]
 #[track_caller]
+#[doc(alias("bit_reverse", "reverse_bits_len"))]
 pub fn brev_low<T: Word>(x: T, bits: u32) -> T {
     match checked_brev_low(x, bits) {
         Some(reversed) => reversed,
@@ -65,6 +67,7 @@ pub fn checked_brev_low<T: Word>(x: T, bits: u32) -> Option<T> {
 /// ```
 #[inline]
 #[must_use]
+#[doc(alias("trailing_zeros", "tzcnt", "countr_zero"))]
 pub fn ctz<T: Word>(x: T) -> u32 {
     x.ctz()
 }
@@ -77,6 +80,7 @@ pub fn ctz<T: Word>(x: T) -> u32 {
 /// ```
 #[inline]
 #[must_use]
+#[doc(alias("leading_zeros", "__clz", "lzcnt", "countl_zero"))]
 pub fn clz<T: Word>(x: T) -> u32 {
     x.clz()
 }
@@ -89,6 +93,7 @@ pub fn clz<T: Word>(x: T) -> u32 {
 /// ```
 #[inline]
 #[must_use]
+#[doc(alias("count_ones", "__popc", "popcount"))]
 pub fn popc<T: Word>(x: T) -> u32 {
     x.popc()
 }
@@ -101,6 +106,7 @@ pub fn popc<T: Word>(x: T) -> u32 {
 /// ```
 #[inline]
 #[must_use]
+#[doc(alias("__ffs", "find_first_set"))]
 pub fn ffs<T: Word>(x: T) -> u32 {
     x.ffs()
 }

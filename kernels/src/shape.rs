@@ -45,7 +45,7 @@ pub fn log_chunk_len(len: usize, chunk_len: usize) -> Result<u32, Error> {
 
 /// Checks that `len` bits from bit `offset` lie within `bytes` bytes, and that `offset + len` fits a `usize`.
 #[inline]
-pub fn view(bytes: usize, offset: usize, len: usize) -> Result<(), Error> {
+pub const fn view(bytes: usize, offset: usize, len: usize) -> Result<(), Error> {
     let available = bytes.saturating_mul(8);
     match offset.checked_add(len) {
         Some(end) if end <= available => Ok(()),
@@ -59,6 +59,6 @@ pub fn positions_fit(len: usize, position_bits: u32) -> Result<(), Error> {
     if len.saturating_sub(1).unbounded_shr(position_bits) == 0 {
         Ok(())
     } else {
-        Err(Error::PositionOverflow { len, position_bits })
+        Err(Error::PositionOverflow { len, position_bits, signed: false, base: 0 })
     }
 }

@@ -28,6 +28,9 @@ pub(crate) trait Primitive: Copy + Send + Sync + 'static {
     fn ffs(self) -> u32;
     /// Logical shift right; a shift by the whole width gives 0.
     fn shift_down(self, bits: u32) -> Self;
+    /// The same, to the left.
+    fn shift_up(self, bits: u32) -> Self;
+    fn or(self, other: Self) -> Self;
     /// A bit count as this type.
     fn from_count(count: u32) -> Self;
     /// The low bits, zero-extended.
@@ -70,6 +73,19 @@ macro_rules! words {
                     (x, bits) = (shift_down!($unsigned: x, 8), bits - 8);
                 }
                 shift_down!($unsigned: x, bits) as Self
+            }
+            #[inline]
+            fn shift_up(self, bits: u32) -> Self {
+                // Rust-CUDA can get a shift of 128 bits wrong, and the other direction has the cure.
+                if const { cfg!(target_arch = "nvptx64") && Self::WIDTH == 128 } {
+                    self.brev().shift_down(bits).brev()
+                } else {
+                    self.unbounded_shl(bits)
+                }
+            }
+            #[inline]
+            fn or(self, other: Self) -> Self {
+                self | other
             }
             #[inline]
             fn from_count(count: u32) -> Self {

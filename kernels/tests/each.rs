@@ -2,6 +2,8 @@
 
 mod support;
 
+use std::mem::MaybeUninit;
+
 use bitrev::Error;
 use bitrev::internals::Level;
 use bitrev::internals::each::{self, Brev, Ctz, Op, STREAM_BYTES};
@@ -152,6 +154,9 @@ fn the_public_functions_apply_their_own_operation() {
     for_each_int!(T => {
         check_pair(&Cases::<T>::random::<Brev>(333), bitrev::brev_each, bitrev::brev_each_into, "brev");
         check_pair(&Cases::<T>::random::<Ctz>(333), bitrev::ctz_each, bitrev::ctz_each_into, "ctz");
+        let (reversed, counted, fresh) = (Cases::<T>::random::<Brev>(333), Cases::<T>::random::<Ctz>(333), &mut [MaybeUninit::uninit(); 333]);
+        reversed.assert_results(bitrev::uninit::brev_each_into(&reversed.inputs, fresh).unwrap(), "uninit");
+        counted.assert_results(bitrev::uninit::ctz_each_into(&counted.inputs, fresh).unwrap(), "uninit");
     });
 }
 
@@ -197,4 +202,16 @@ fn parallel_twins() {
     }
     // Streamed, with a last task too short for a vector.
     check::<u64>(STREAM_BYTES as usize + 8);
+}
+
+#[test]
+fn short_slices_across_two_pages() {
+    let cases = Cases::<u16>::random::<Brev>(70);
+    let mut memory = Guarded::new(2 * 4096);
+    for (path, len) in paths().into_iter().flat_map(|path| (0..=70).map(move |len| (path, len))) {
+        let data = &mut memory.place(Edge::Start, &filler::<u16>(4096))[2048 - len / 2..][..len];
+        data.copy_from_slice(&cases.inputs[..len]);
+        each::in_place::<Brev, u16>(path, data);
+        assert_eq!(data, &cases.expected[..len], "{path:?}");
+    }
 }

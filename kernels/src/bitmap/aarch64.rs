@@ -4,34 +4,50 @@ use core::arch::aarch64::*;
 use core::mem::transmute;
 
 use super::decode::Widen;
+use super::order::Order;
 use super::position::Position;
-use super::queue::Section;
-use super::vector::Scan;
+use super::section::{LINE_CHUNKS, Output, Scan, Section};
+use crate::Word;
+use crate::each::Lanes;
 use crate::simd::Neon;
 
 impl Scan for Neon {
     #[inline(always)]
-    fn nonzero_words(self, section: &Section) -> u64 {
-        // SAFETY: the target has NEON, and a section is aligned vectors.
+    fn nonzero(self, line: [usize; LINE_CHUNKS]) -> u8 {
+        // SAFETY: the target has NEON, and any bytes are vectors.
         unsafe {
-            let weights = vreinterpretq_u8_u64(vdupq_n_u64(0x8040_2010_0804_0201));
-            let [a, b, c, d] =
-                transmute::<&Section, &[[uint8x16_t; 8]; 4]>(section).map(|[a, b, c, d, e, f, g, h]| {
-                    // Three pairwise maxima shrink a word to its largest byte.
-                    let low = vpmaxq_u8(vpmaxq_u8(a, b), vpmaxq_u8(c, d));
-                    let high = vpmaxq_u8(vpmaxq_u8(e, f), vpmaxq_u8(g, h));
-                    let bytes = vpmaxq_u8(low, high);
-                    vandq_u8(vtstq_u8(bytes, bytes), weights)
-                });
-            let nibbles = vpaddq_u8(vpaddq_u8(a, b), vpaddq_u8(c, d));
-            vgetq_lane_u64::<0>(vreinterpretq_u64_u8(vpaddq_u8(nibbles, nibbles)))
+            let [a, b, c, d] = transmute::<[usize; LINE_CHUNKS], [uint8x16_t; 4]>(line);
+            // Three pairwise maxima shrink a chunk to its largest byte.
+            let halves = vpmaxq_u8(vpmaxq_u8(a, b), vpmaxq_u8(c, d));
+            let bytes = vget_low_u8(vpmaxq_u8(halves, halves));
+            vaddv_u8(vand_u8(vtst_u8(bytes, bytes), vcreate_u8(0x8040_2010_0804_0201)))
         }
+    }
+
+    #[inline(always)]
+    fn reverse_lanes<W: Word>(self, bits: u64) -> u64 {
+        // SAFETY: the target has NEON.
+        unsafe {
+            let vector = vreinterpretq_u8_u64(vdupq_n_u64(bits));
+            vgetq_lane_u64::<0>(vreinterpretq_u64_u8(vector.brev::<W>()))
+        }
+    }
+
+    #[inline(always)]
+    fn decode<W: Word, O: Order, const SET: bool, P: Position>(
+        self,
+        section: &mut Section<'_, Self, W, O, SET, P>,
+        output: &mut Output<P>,
+        density: usize,
+    ) {
+        section.count_or_look_up(output, density);
     }
 }
 
 impl Widen for Neon {
     #[inline(always)]
-    unsafe fn store_eight<P: Position>(self, indices: &[u8; 8], offset: u8, base: usize, to: *mut P) {
+    unsafe fn store_eight<P: Position>(self, indices: &[u8; 8], offset: u8, base: P, to: *mut P) {
+        let base = base.low_usize();
         // SAFETY: the target has NEON, and the stores cover eight positions.
         unsafe {
             let indices = vmovl_u8(vadd_u8(vld1_u8(indices.as_ptr()), vdup_n_u8(offset)));
@@ -43,7 +59,7 @@ impl Widen for Neon {
                     vst1q_u32(to.add(4).cast(), vaddw_high_u16(base, indices));
                 }
                 _ => {
-                    let base = vdupq_n_u64(base as isize as u64);
+                    let base = vdupq_n_u64(base as u64);
                     for (half, to) in
                         [(vmovl_u16(vget_low_u16(indices)), to), (vmovl_high_u16(indices), to.add(4))]
                     {

@@ -3,113 +3,269 @@
 #![expect(clippy::incompatible_msrv, reason = "built only by compilers that have these intrinsics")]
 
 use core::arch::x86_64::*;
-use core::array;
-use core::mem::transmute;
+use core::mem::{MaybeUninit, transmute};
 
+use super::chunks::CHUNK_BITS;
+use super::decode::{Counting, Method, prefetch_output};
+use super::order::Order;
 use super::position::Position;
-use super::queue::{Batch, Decode, Section, prefetch_output};
 use super::run::Bitmaps;
-use super::vector::Scan;
+use super::scanner::Scanner;
+use super::section::{LINE_CHUNKS, Output, Scan, Section};
 use super::view::Bitmap;
 use crate::Word;
+use crate::each::Lanes;
 use crate::simd::{Avx2, Avx512, Avx512Vl};
 
 /// With its own features enabled, the compiler would use 512-bit vectors.
 impl Bitmaps for Avx512Vl {
     #[inline]
-    fn count_ones<W: Word>(self, bitmap: Bitmap<'_, W>) -> usize {
-        Avx2::from(self).count_ones(bitmap)
+    fn chunk_positions<P: Position>(self, bits: usize, output: &mut [MaybeUninit<P>]) -> usize {
+        Avx2::from(self).chunk_positions(bits, output)
     }
 
     #[inline]
-    fn positions_into<W: Word, P: Position>(self, bitmap: Bitmap<'_, W>, output: &mut [P]) -> Option<usize> {
-        Avx2::from(self).positions_into(bitmap, output)
+    fn count<W: Word, O: Order, const SET: bool>(self, scanner: Scanner<'_, W, O, SET>) -> usize {
+        Avx2::from(self).count(scanner)
+    }
+
+    #[inline]
+    fn skip<W: Word, O: Order, const SET: bool>(self, scanner: &mut Scanner<'_, W, O, SET>, ones: usize) {
+        Avx2::from(self).skip(scanner, ones);
+    }
+
+    #[inline]
+    fn fill<W: Word, O: Order, const SET: bool, P: Position>(
+        self,
+        scanner: &mut Scanner<'_, W, O, SET>,
+        base: P,
+        output: &mut [MaybeUninit<P>],
+    ) -> usize {
+        Avx2::from(self).fill(scanner, base, output)
+    }
+
+    #[inline]
+    fn positions<W: Word, O: Order, P: Position>(
+        self,
+        bitmap: Bitmap<'_, W, O>,
+        output: &mut [MaybeUninit<P>],
+    ) -> usize {
+        Avx2::from(self).positions(bitmap, output)
     }
 }
 
 impl Scan for Avx512 {
+    const SHORT_CHUNKS: usize = 32;
+
     #[inline(always)]
-    fn nonzero_words(self, section: &Section) -> u64 {
-        // SAFETY: `self` proves the features, and a section is aligned vectors.
+    fn nonzero(self, line: [usize; LINE_CHUNKS]) -> u8 {
+        // SAFETY: `self` proves the features, and any bytes are a vector.
         unsafe {
-            let [a, b, c, d, e, f, g, h] = *transmute::<&Section, &[__m512i; 8]>(section);
-            // Packing saturates, so a word shrinks to a byte that is zero only if the word was.
-            let low = _mm512_packs_epi32(_mm512_packs_epi32(a, b), _mm512_packs_epi32(c, d));
-            let high = _mm512_packs_epi32(_mm512_packs_epi32(e, f), _mm512_packs_epi32(g, h));
-            // It leaves every fourth pair of words in each quarter of the vector.
-            let order =
-                transmute::<[u16; 32], __m512i>(array::from_fn(|pair| (pair % 4 * 8 + pair / 4) as u16));
-            let bytes = _mm512_permutexvar_epi16(order, _mm512_packs_epi16(low, high));
-            _mm512_test_epi8_mask(bytes, bytes)
+            let line = transmute::<[usize; LINE_CHUNKS], __m512i>(line);
+            _mm512_test_epi64_mask(line, line)
+        }
+    }
+
+    #[inline(always)]
+    fn reverse_lanes<W: Word>(self, bits: u64) -> u64 {
+        // SAFETY: `self` proves the features.
+        unsafe {
+            _mm_cvtsi128_si64(_mm512_castsi512_si128(_mm512_set1_epi64(bits as i64).brev::<W>())) as u64
+        }
+    }
+
+    #[inline(always)]
+    fn decode<W: Word, O: Order, const SET: bool, P: Position>(
+        self,
+        section: &mut Section<'_, Self, W, O, SET, P>,
+        output: &mut Output<P>,
+        density: usize,
+    ) {
+        // Storing as many vectors for every chunk as nearly any needs keeps the branches predictable.
+        match density {
+            0..=39 if section.marked.count_ones() >= 18 => by_lines(section, output),
+            0..=17 => section.write(Counting::<1>, output),
+            18..=199 => section.write(Compressing::<16>(self), output),
+            200..=439 => section.write(Compressing::<32>(self), output),
+            440..=699 => section.write(Compressing::<48>(self), output),
+            _ => section.write(Compressing::<64>(self), output),
+        }
+    }
+
+    #[inline(always)]
+    fn decode_short<W: Word, O: Order, const SET: bool, P: Position>(
+        self,
+        section: &mut Section<'_, Self, W, O, SET, P>,
+        output: &mut Output<P>,
+    ) {
+        while section.marked != 0 && write_sparse_line(section, output) {}
+    }
+
+    #[inline(always)]
+    fn write_exactly<P: Position>(self, bits: u64, base: P, output: &mut Output<P>) -> u64 {
+        // SAFETY: `self` proves the features, and the bits that are kept fit.
+        unsafe {
+            let mut kept = bits;
+            if bits.count_ones() as usize > output.room() {
+                kept = _pdep_u64((1 << output.room()) - 1, bits);
+            }
+            Compressing::<16>(self).write(kept, base, output.to);
+            output.to = output.to.add(kept.count_ones() as usize);
+            bits ^ kept
         }
     }
 }
 
+/// Decodes a line of chunks at a time, and by chunks those lines that are too dense for that.
+#[inline(always)]
+fn by_lines<W: Word, O: Order, const SET: bool, P: Position>(
+    section: &mut Section<'_, Avx512, W, O, SET, P>,
+    output: &mut Output<P>,
+) {
+    while section.marked != 0 {
+        if !write_sparse_line(section, output) {
+            let later = section.marked & !(0xff << (section.marked.trailing_zeros() & !7));
+            section.marked ^= later;
+            section.write(Compressing::<16>(section.unit), output);
+            let is_full = section.marked != 0;
+            section.marked |= later;
+            if is_full {
+                return;
+            }
+        }
+    }
+}
+
+/// Writes the first line that has a marked chunk and unmarks it, if no chunk has more than four ones and all fit.
+/// It counts trailing zeros in all eight chunks at once.
+#[inline(always)]
+fn write_sparse_line<W: Word, O: Order, const SET: bool, P: Position>(
+    section: &mut Section<'_, Avx512, W, O, SET, P>,
+    output: &mut Output<P>,
+) -> bool {
+    const DEPTH: usize = 4;
+    const CHUNK_STARTS: [u16; 32] = {
+        let (mut starts, mut slot) = ([0; 32], 0);
+        while slot < starts.len() {
+            (starts[slot], slot) = ((slot / DEPTH * CHUNK_BITS) as u16, slot + 1);
+        }
+        starts
+    };
+    if O::MSB_FIRST && W::WIDTH > usize::BITS {
+        // The chunks of such a word do not lie in order.
+        return false;
+    }
+    let number = section.marked.trailing_zeros() as usize & !(LINE_CHUNKS - 1);
+    let marked = (section.marked >> number) as u8;
+    // SAFETY: the section's unit proves the features. Only marked chunks are loaded, and only positions that fit stored.
+    unsafe {
+        let all = _mm512_set1_epi64(-1);
+        let mut line =
+            _mm512_maskz_loadu_epi64(marked, section.chunks.address(section.first + number).cast());
+        line = if SET { line } else { _mm512_maskz_xor_epi64(marked, line, all) };
+        line = if O::MSB_FIRST { line.brev::<W>() } else { line };
+        if _mm512_cmpgt_epu64_mask(_mm512_popcnt_epi64(line), _mm512_set1_epi64(DEPTH as i64)) != 0 {
+            return false;
+        }
+        // Each chunk's counts go to its own four 16-bit slots. An empty slot holds 64.
+        let mut counts = _mm512_setzero_si512();
+        for _ in 0..DEPTH {
+            let below = _mm512_add_epi64(line, all);
+            counts = _mm512_shrdi_epi64::<16>(counts, _mm512_popcnt_epi64(_mm512_andnot_si512(line, below)));
+            line = _mm512_and_si512(line, below);
+        }
+        let slots = _mm512_testn_epi16_mask(counts, _mm512_set1_epi16(CHUNK_BITS as i16));
+        let ones = slots.count_ones() as usize;
+        if ones > output.room() {
+            return false;
+        }
+        let indices = _mm512_add_epi16(counts, transmute::<[u16; 32], __m512i>(CHUNK_STARTS));
+        let indices = _mm512_mask_compress_epi16(indices, slots, indices);
+        store::<u16, P, 16>(indices, ones, section.base.plus(number * CHUNK_BITS), output.to);
+        output.to = output.to.add(ones);
+    }
+    section.marked &= !(0xff << number);
+    true
+}
+
+/// Stores the first `USUAL` positions with no test.
+#[derive(Clone, Copy)]
+struct Compressing<const USUAL: usize>(Avx512);
+
 // SAFETY: the masks store exactly the positions.
-unsafe impl Decode for Avx512 {
+unsafe impl<const USUAL: usize> Method for Compressing<USUAL> {
     const OVERSHOOT: usize = 0;
 
     #[inline(always)]
-    unsafe fn decode<P: Position>(self, batch: Batch<'_>, mut to: *mut P) -> *mut P {
-        let lanes = size_of::<__m512i>() / size_of::<P>();
-        // Storing as many vectors for every word as nearly any needs keeps the inner loop predictable.
-        let usual_ones = (batch.density / 16 + 8).min(64);
-        // SAFETY: `self` proves the features. Only the lanes that hold positions are stored.
-        unsafe {
-            let bit_indices =
-                _mm512_loadu_si512(array::from_fn::<u8, 64, _>(|index| index as u8).as_ptr().cast());
-            for (&word, base) in batch.entries() {
-                let ones = word.count_ones() as usize;
-                let mut indices = _mm512_mask_compress_epi8(bit_indices, word, bit_indices);
-                let mut filled = _bzhi_u64(u64::MAX, ones as u32);
-                let mut done = 0;
-                loop {
-                    // Masked stores to lines that are not cached run at less than half the speed.
-                    prefetch_output(to.wrapping_add(done), 1);
-                    indices = store_lowest(indices, base, filled, to.wrapping_add(done));
-                    filled >>= lanes;
-                    done += lanes;
-                    if done >= ones.max(usual_ones) {
-                        break;
-                    }
-                }
-                to = to.add(ones);
+    unsafe fn write<P: Position>(self, bits: u64, base: P, to: *mut P) {
+        const BIT_INDICES: [u8; 64] = {
+            let (mut indices, mut index) = ([0; 64], 0);
+            while index < 64 {
+                (indices[index], index) = (index as u8, index + 1);
             }
+            indices
+        };
+        // SAFETY: `self` proves the features, and the caller vouches for the room.
+        unsafe {
+            let bit_indices = transmute::<[u8; 64], __m512i>(BIT_INDICES);
+            let indices = _mm512_mask_compress_epi8(bit_indices, bits, bit_indices);
+            store::<u8, P, USUAL>(indices, bits.count_ones() as usize, base, to);
         }
-        to
     }
 }
 
-/// Adds `base` to the lowest vector's worth of `indices`, and stores the lanes in `filled`. Gives the other indices.
+/// Stores `base` plus each of the first `count` lanes of `indices`, which are of type `I`: `u8` or `u16`. Up to
+/// `USUAL` of them take no branch.
+///
+/// # Safety
+///
+/// The processor has the unit, and `to` has room for `count` positions.
 #[inline(always)]
-unsafe fn store_lowest<P: Position>(indices: __m512i, base: usize, filled: u64, to: *mut P) -> __m512i {
-    // SAFETY: the caller vouches for the features, and for the memory of the lanes in `filled`.
+unsafe fn store<I, P: Position, const USUAL: usize>(mut indices: __m512i, count: usize, base: P, to: *mut P) {
+    let (lanes, base) = (size_of::<__m512i>() / size_of::<P>(), base.low_usize());
+    debug_assert!(count <= size_of::<__m512i>() / size_of::<I>());
+    // SAFETY: the caller's conditions. Only the lanes that hold positions are stored.
     unsafe {
-        match P::WIDTH {
-            16 => {
-                let wide = _mm512_cvtepu8_epi16(_mm512_castsi512_si256(indices));
-                _mm512_mask_storeu_epi16(
+        let filled = _bzhi_u64(u64::MAX, count as u32);
+        for vector in 0..size_of::<P>() / size_of::<I>() {
+            let done = vector * lanes;
+            if done >= USUAL && done >= count {
+                break;
+            }
+            let (to, filled) = (to.wrapping_add(done), filled >> done);
+            // Masked stores to lines that are not cached run at less than half the speed.
+            prefetch_output(to, 1);
+            let (half, quarter) = (_mm512_castsi512_si256(indices), _mm512_castsi512_si128(indices));
+            let wide = match (size_of::<I>(), size_of::<P>()) {
+                (1, 2) => _mm512_cvtepu8_epi16(half),
+                (1, 4) => _mm512_cvtepu8_epi32(quarter),
+                (1, _) => _mm512_cvtepu8_epi64(quarter),
+                (_, 2) => indices,
+                (_, 4) => _mm512_cvtepu16_epi32(half),
+                _ => _mm512_cvtepu16_epi64(quarter),
+            };
+            match size_of::<P>() {
+                2 => _mm512_mask_storeu_epi16(
                     to.cast(),
                     filled as _,
                     _mm512_add_epi16(wide, _mm512_set1_epi16(base as _)),
-                );
-                _mm512_alignr_epi64::<4>(indices, indices)
-            }
-            32 => {
-                let wide = _mm512_cvtepu8_epi32(_mm512_castsi512_si128(indices));
-                _mm512_mask_storeu_epi32(
+                ),
+                4 => _mm512_mask_storeu_epi32(
                     to.cast(),
                     filled as _,
                     _mm512_add_epi32(wide, _mm512_set1_epi32(base as _)),
-                );
-                _mm512_alignr_epi64::<2>(indices, indices)
+                ),
+                _ => _mm512_mask_storeu_epi64(
+                    to.cast(),
+                    filled as _,
+                    _mm512_add_epi64(wide, _mm512_set1_epi64(base as _)),
+                ),
             }
-            _ => {
-                let wide = _mm512_cvtepu8_epi64(_mm512_castsi512_si128(indices));
-                let base = _mm512_set1_epi64(base as isize as _);
-                _mm512_mask_storeu_epi64(to.cast(), filled as _, _mm512_add_epi64(wide, base));
-                _mm512_alignr_epi64::<1>(indices, indices)
-            }
+            indices = match lanes * size_of::<I>() {
+                8 => _mm512_alignr_epi64::<1>(indices, indices),
+                16 => _mm512_alignr_epi64::<2>(indices, indices),
+                _ => _mm512_alignr_epi64::<4>(indices, indices),
+            };
         }
     }
 }

@@ -1,113 +1,143 @@
 //! Reads words of any type as chunks of one register each, in the same bit order on every processor.
 
+use core::marker::PhantomData;
 use core::ops::Range;
 
-use super::view::Bitmap;
+use super::order::{LsbFirst, Order};
 use crate::Word;
 
 pub(super) const CHUNK_BITS: usize = usize::BITS as usize;
-const HAS_VECTORS: bool = cfg!(vectors);
-/// Chunks that are tested one by one before a gap is again sought with vectors.
-const WINDOW: usize = if HAS_VECTORS { 256 } else { usize::MAX };
 
-/// A cursor over the chunks that a view touches, with the bits outside the view cleared.
-///
-/// The last chunk holds the first bit past the view, so it is never full and may be empty.
-#[derive(Clone, Debug)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub(super) struct Chunks<'a, W> {
+/// A bitmap's words, read in order `O`. Unless `SET` they are inverted, so a scan always looks for ones.
+#[derive(Clone, Copy)]
+pub(super) struct Chunks<'a, W, O, const SET: bool> {
     words: &'a [W],
-    next: usize,
-    /// At most `last_index`. The chunks before that lie wholly within the words.
-    window_end: usize,
-    last_index: usize,
-    last: usize,
-    base: usize,
+    order: PhantomData<O>,
 }
 
-impl<'a, W: Word> Chunks<'a, W> {
-    /// The first chunk of a view, and a cursor that stands on it.
-    #[inline]
-    pub(super) fn first(Bitmap { words, offset, len }: Bitmap<'a, W>) -> (usize, Self) {
-        let end = offset + len;
-        let (index, last_index) = (offset / CHUNK_BITS, end / CHUNK_BITS);
-        let last = load(words, last_index) & !(usize::MAX << (end % CHUNK_BITS));
-        let first = if index == last_index { last } else { load(words, index) };
-        let skipped = offset % CHUNK_BITS;
-        let mut chunks =
-            Self { words, next: index + 1, window_end: 0, last_index, last, base: skipped.wrapping_neg() };
-        chunks.open_window();
-        (first & (usize::MAX << skipped), chunks)
-    }
+impl<'a, W: Word, O: Order, const SET: bool> Chunks<'a, W, O, SET> {
+    const INVERSION: usize = if SET { 0 } else { usize::MAX };
 
-    /// The position in the view of the current chunk's bit 0, wrapped if that lies before the view.
-    #[inline]
-    pub(super) fn base(&self) -> usize {
-        self.base
-    }
-
-    /// The position in the view of the lowest set bit of `bits`, which belong to the current chunk.
-    #[inline]
-    pub(super) fn lowest_position(&self, bits: usize) -> usize {
-        self.base().wrapping_add(crate::ctz(bits) as usize)
-    }
-
-    /// The chunks after the current one.
-    #[inline]
-    pub(super) fn rest(self) -> impl Iterator<Item = usize> {
-        let last = (self.next <= self.last_index).then_some(self.last);
-        // SAFETY: the chunks come before the last.
-        (self.next..self.last_index).map(move |index| unsafe { load_whole(self.words, index) }).chain(last)
-    }
-
-    /// Moves to the next chunk that differs from `level`, which is 0 or all ones.
-    ///
-    /// Large processors test `UNROLL` chunks per turn. That speeds up gaps, at some cost where there are none.
     #[inline(always)]
-    #[cfg_attr(not(vectors), expect(clippy::never_loop, reason = "only vectors go round"))]
-    pub(super) fn seek<const UNROLL: usize>(&mut self, level: usize) -> Option<usize> {
-        loop {
-            'window: loop {
-                for _ in 0..if HAS_VECTORS { UNROLL } else { 1 } {
-                    if self.next >= self.window_end {
-                        break 'window;
-                    }
-                    // SAFETY: the chunk comes before the last.
-                    let bits = unsafe { load_whole(self.words, self.next) };
-                    self.advance(1);
-                    if bits != level {
-                        return Some(bits);
-                    }
-                }
+    pub(super) fn new(words: &'a [W]) -> Self {
+        Self { words, order: PhantomData }
+    }
+
+    /// Chunk `index`, in order `O`. Its bits past the end of the words mean nothing.
+    ///
+    /// # Safety
+    ///
+    /// Its first bit lies within the words.
+    #[inline(always)]
+    pub(super) unsafe fn clipped(self, index: usize) -> usize {
+        let span = span::<W>(index);
+        debug_assert!(span.start < self.words.len());
+        // SAFETY: the first word exists, and the test shows whether all do.
+        unsafe {
+            if W::WIDTH >= usize::BITS || span.end <= self.words.len() {
+                return self.whole(index);
             }
-            #[cfg(vectors)]
-            if self.next < self.last_index {
-                self.advance(level_chunks(self.words, self.next..self.last_index, level));
-                self.open_window();
-                continue;
+            if cfg!(vectors) && size_of_val(self.words) >= size_of::<usize>() {
+                // The words' last bytes take one load, and no loop whose length would be mispredicted.
+                let last = Self::new(self.words.get_unchecked(self.words.len() - span.len()..)).whole(0);
+                let before = (span.end - self.words.len()) * W::WIDTH as usize;
+                return if O::MSB_FIRST { last << before } else { last >> before };
             }
-            if self.next > self.last_index {
-                return None;
-            }
-            self.advance(1);
-            return (self.last != level).then_some(self.last);
+            let words = self.words.get_unchecked(span.start..);
+            let missing = if O::MSB_FIRST { CHUNK_BITS - 8 * size_of_val(words) } else { 0 };
+            (pack::<W, O>(words, index) << missing) ^ Self::INVERSION
         }
     }
 
-    #[inline]
-    fn advance(&mut self, chunks: usize) {
-        self.next += chunks;
-        self.base = self.base.wrapping_add(chunks * CHUNK_BITS);
+    /// Chunk `index`, in order `O`.
+    ///
+    /// # Safety
+    ///
+    /// It lies wholly within the words.
+    #[inline(always)]
+    pub(super) unsafe fn whole(self, index: usize) -> usize {
+        debug_assert!(span::<W>(index).end <= self.words.len());
+        // SAFETY: the caller's condition.
+        unsafe {
+            if O::MSB_FIRST {
+                pack::<W, O>(self.words.get_unchecked(span::<W>(index)), index) ^ Self::INVERSION
+            } else {
+                self.unordered(index)
+            }
+        }
     }
 
-    #[inline]
-    fn open_window(&mut self) {
-        self.window_end = self.last_index.min(self.next.saturating_add(WINDOW));
+    /// The bits of [`whole`](Self::whole), with its first word lowest. That is enough to test or count them.
+    ///
+    /// # Safety
+    ///
+    /// As for that function.
+    #[inline(always)]
+    pub(super) unsafe fn unordered(self, index: usize) -> usize {
+        debug_assert!(span::<W>(index).end <= self.words.len());
+        let pieces = (W::WIDTH as usize).div_ceil(CHUNK_BITS);
+        let index = if O::MSB_FIRST { index ^ (pieces - 1) } else { index };
+        // SAFETY: the chunk lies within the words, which are plain bytes.
+        let bits = unsafe {
+            if cfg!(vectors) {
+                // The compiler would merge narrow loads too, but only after it has declined to inline them.
+                self.words.as_ptr().cast::<usize>().add(index).read_unaligned()
+            } else {
+                pack::<W, LsbFirst>(self.words.get_unchecked(span::<W>(index)), index)
+            }
+        };
+        bits ^ Self::INVERSION
+    }
+
+    /// `N` results of [`unordered`](Self::unordered), from `index` on.
+    ///
+    /// # Safety
+    ///
+    /// All lie wholly within the words.
+    #[cfg(vectors)]
+    #[inline(always)]
+    pub(super) unsafe fn several<const N: usize>(self, index: usize) -> [usize; N] {
+        let mut chunks = [0; N];
+        for (step, chunk) in chunks.iter_mut().enumerate() {
+            // SAFETY: the caller's condition.
+            *chunk = unsafe { self.unordered(index + step) };
+        }
+        chunks
+    }
+
+    /// Where chunk `index` would be, for a prefetch.
+    #[cfg(vectors)]
+    #[inline(always)]
+    pub(super) fn address(self, index: usize) -> *const usize {
+        self.words.as_ptr().cast::<usize>().wrapping_add(index)
+    }
+
+    /// How many of the `chunks` at one end equal `level`, which is 0 or all ones, rounded down to whole steps.
+    ///
+    /// # Safety
+    ///
+    /// They lie wholly within the words.
+    #[cfg(vectors)]
+    #[cold]
+    #[inline(never)]
+    pub(super) unsafe fn gap<const FORWARD: bool>(self, chunks: Range<usize>, level: usize) -> usize {
+        const STEP: usize = 16;
+        let mut skipped = 0;
+        while chunks.len() - skipped >= STEP {
+            let first = if FORWARD { chunks.start + skipped } else { chunks.end - skipped - STEP };
+            // SAFETY: the step lies within the range.
+            let step = unsafe { self.several::<STEP>(first) };
+            if step.iter().fold(0, |others, bits| others | (bits ^ level)) != 0 {
+                break;
+            }
+            skipped += STEP;
+        }
+        skipped
     }
 }
 
 /// The words that hold chunk `index`.
-#[inline]
+#[inline(always)]
 fn span<W: Word>(index: usize) -> Range<usize> {
     let width = W::WIDTH as usize;
     let (start, len) = if width > CHUNK_BITS {
@@ -118,52 +148,15 @@ fn span<W: Word>(index: usize) -> Range<usize> {
     start..start + len
 }
 
-/// Chunk `index` from the words in its [`span`], or from the first of them and zeros.
-#[inline]
-fn pack<W: Word>(words: &[W], index: usize) -> usize {
+/// Chunk `index` from the words in its [`span`]. Fewer words fill its low bits.
+#[inline(always)]
+fn pack<W: Word, O: Order>(words: &[W], index: usize) -> usize {
     let width = W::WIDTH as usize;
     if width >= CHUNK_BITS {
-        let shift = (index % (width / CHUNK_BITS) * CHUNK_BITS) as u32;
-        return words.first().map_or(0, |word| word.shift_down(shift).low_usize());
+        let piece = if O::MSB_FIRST { !index } else { index } % (width / CHUNK_BITS);
+        return words.first().map_or(0, |word| word.shift_down((piece * CHUNK_BITS) as u32).low_usize());
     }
     // For a whole span the compiler merges the loads.
-    words.iter().rfold(0, |chunk, word| (chunk << width) | word.low_usize())
-}
-
-/// Chunk `index` of `words`, with zeros past their end.
-#[inline]
-fn load<W: Word>(words: &[W], index: usize) -> usize {
-    match words.get(span::<W>(index)) {
-        Some(whole) => pack(whole, index),
-        None => pack(words.get(span::<W>(index).start..).unwrap_or_default(), index),
-    }
-}
-
-/// [`load`] without its check, which would slow a scan.
-///
-/// # Safety
-///
-/// The chunk lies wholly within `words`.
-#[inline]
-unsafe fn load_whole<W: Word>(words: &[W], index: usize) -> usize {
-    // SAFETY: the caller vouches for the span.
-    pack(unsafe { words.get_unchecked(span::<W>(index)) }, index)
-}
-
-#[cfg(vectors)]
-#[inline]
-pub(super) fn bytes_of<W: Word>(words: &[W]) -> &[u8] {
-    // SAFETY: a `Word` has no padding.
-    unsafe { core::slice::from_raw_parts(words.as_ptr().cast(), size_of_val(words)) }
-}
-
-/// How many of the first `chunks` equal `level`, which is 0 or all ones, rounded down to whole steps.
-#[cfg(vectors)]
-#[cold]
-fn level_chunks<W: Word>(words: &[W], chunks: Range<usize>, level: usize) -> usize {
-    const STEP_BYTES: usize = 128;
-    let bytes = &bytes_of(words)[chunks.start * size_of::<usize>()..chunks.end * size_of::<usize>()];
-    let is_level =
-        |step: &&[u8; STEP_BYTES]| step.iter().fold(0, |other, byte| other | (byte ^ level as u8)) == 0;
-    bytes.as_chunks().0.iter().take_while(is_level).count() * (STEP_BYTES / size_of::<usize>())
+    let push = |chunk: usize, word: &W| (chunk << width) | word.low_usize();
+    if O::MSB_FIRST { words.iter().fold(0, push) } else { words.iter().rfold(0, push) }
 }

@@ -1,15 +1,63 @@
-//! Turns words into positions on units that cannot compress bytes.
+//! The ways to turn a chunk into positions.
 //!
-//! A loop that stops at a word's last bit is mispredicted about once per word. These write a fixed number of
-//! elements instead, and the next word's positions overwrite the excess.
-
-use core::ptr;
+//! A loop that stops at a chunk's last bit is mispredicted about once per chunk. These write a fixed number of
+//! elements instead, and the next chunk's positions overwrite the excess.
 
 use super::position::Position;
-use super::queue::{Batch, Decode, prefetch_output};
+use crate::simd::prefetch;
 
-/// The most elements written past the last position.
-const OVERSHOOT: usize = 11;
+/// A way to write the positions of one chunk. A value proves that the processor has its instructions.
+///
+/// # Safety
+///
+/// `write` writes every position, only valid values, and keeps to its overshoot.
+pub(super) unsafe trait Method: Copy {
+    /// How many elements may be written past the last position.
+    const OVERSHOOT: usize;
+
+    /// Writes `base` plus the index of each set bit, from `to` on.
+    ///
+    /// # Safety
+    ///
+    /// There is room for the positions and the overshoot. Unless the unit compresses, `bits` is not zero.
+    unsafe fn write<P: Position>(self, bits: u64, base: P, to: *mut P);
+}
+
+/// Asks for `lines` cache lines of the output, well ahead of the stores at `to`, which would wait for each.
+#[inline(always)]
+pub(super) fn prefetch_output<P>(to: *mut P, lines: usize) {
+    for line in 0..lines {
+        prefetch::near(to.wrapping_byte_add(2048 + prefetch::LINE_BYTES * line));
+    }
+}
+
+/// Counts trailing zeros, `STEP` positions at a time.
+#[derive(Clone, Copy)]
+pub(super) struct Counting<const STEP: usize>;
+
+// SAFETY: each step starts with a position.
+unsafe impl<const STEP: usize> Method for Counting<STEP> {
+    const OVERSHOOT: usize = STEP - 1;
+
+    #[inline(always)]
+    unsafe fn write<P: Position>(self, mut bits: u64, base: P, mut to: *mut P) {
+        debug_assert!(bits != 0);
+        prefetch_output(to, usize::from(STEP > 2));
+        loop {
+            for _ in 0..STEP {
+                // SAFETY: the step ends within the overshoot.
+                unsafe {
+                    to.write(base.plus(bits.trailing_zeros() as usize));
+                    to = to.add(1);
+                }
+                bits &= bits.wrapping_sub(1);
+            }
+            if bits == 0 {
+                return;
+            }
+        }
+    }
+}
 
 /// A vector unit that widens bytes to positions. A value proves that the processor has it.
 pub(super) trait Widen: Copy {
@@ -18,7 +66,7 @@ pub(super) trait Widen: Copy {
     /// # Safety
     ///
     /// `to` has room for eight.
-    unsafe fn store_eight<P: Position>(self, indices: &[u8; 8], offset: u8, base: usize, to: *mut P);
+    unsafe fn store_eight<P: Position>(self, indices: &[u8; 8], offset: u8, base: P, to: *mut P);
 }
 
 /// The set bits of each byte.
@@ -44,67 +92,24 @@ static BYTES: ByteTable = {
     table
 };
 
-// SAFETY: each method advances by the count of ones, and writes at most one step past it.
-unsafe impl<U: Widen> Decode for U {
-    const OVERSHOOT: usize = OVERSHOOT;
+/// Looks up each byte's positions, and stores all eight slots as vectors. It prefetches room for `USUAL` of them.
+#[derive(Clone, Copy)]
+pub(super) struct ByTable<U, const USUAL: usize>(pub(super) U);
+
+// SAFETY: each store starts no later than the end of the positions.
+unsafe impl<U: Widen, const USUAL: usize> Method for ByTable<U, USUAL> {
+    const OVERSHOOT: usize = 8;
 
     #[inline(always)]
-    unsafe fn decode<P: Position>(self, batch: Batch<'_>, to: *mut P) -> *mut P {
-        // SAFETY: the caller vouches for the room.
-        unsafe {
-            // The step is about two standard deviations above the mean, so few words need a second one.
-            match batch.density {
-                0..20 => by_counting::<P, 2>(batch, to),
-                20..40 => by_counting::<P, 4>(batch, to),
-                40..64 => by_counting::<P, 7>(batch, to),
-                64..112 => by_counting::<P, OVERSHOOT>(batch, to),
-                _ => by_table(self, batch, to),
-            }
-        }
-    }
-}
-
-/// Counts trailing zeros, `STEP` positions at a time.
-#[inline(always)]
-unsafe fn by_counting<P: Position, const STEP: usize>(batch: Batch<'_>, mut to: *mut P) -> *mut P {
-    const { assert!(STEP <= OVERSHOOT) };
-    for (&(mut word), base) in batch.entries() {
-        prefetch_output(to, 1);
-        let mut slot = to;
-        // SAFETY: a step starts no later than the end of the positions, so it ends within the overshoot.
-        unsafe {
-            to = to.add(word.count_ones() as usize);
-            loop {
-                for _ in 0..STEP {
-                    slot.write(P::truncate(base.wrapping_add(word.trailing_zeros() as usize)));
-                    slot = slot.add(1);
-                    word &= word.wrapping_sub(1);
-                }
-                if word == 0 {
-                    break;
-                }
-            }
-        }
-    }
-    to
-}
-
-/// Looks up each byte's positions, and stores all eight slots as vectors.
-#[inline(always)]
-unsafe fn by_table<P: Position>(unit: impl Widen, batch: Batch<'_>, mut to: *mut P) -> *mut P {
-    for (word, base) in batch.entries() {
-        // A full word's 64 positions take this many lines.
-        prefetch_output(to, size_of::<P>());
-        // SAFETY: a word is eight bytes. Loading each takes fewer instructions than shifting it out.
-        let bytes = unsafe { &*ptr::from_ref(word).cast::<[u8; 8]>() };
+    unsafe fn write<P: Position>(self, bits: u64, base: P, mut to: *mut P) {
+        prefetch_output(to, (USUAL * size_of::<P>()).div_ceil(prefetch::LINE_BYTES));
         for index in 0..8 {
-            let byte = usize::from(bytes[usize::from(index)]);
+            let byte = usize::from((bits >> (8 * index)) as u8);
             // SAFETY: `to` is at most the end of the positions, so eight more are within the overshoot.
             unsafe {
-                unit.store_eight(&BYTES.indices[byte], 8 * index, base, to);
+                self.0.store_eight(&BYTES.indices[byte], 8 * index, base, to);
                 to = to.add(BYTES.counts[byte].into());
             }
         }
     }
-    to
 }

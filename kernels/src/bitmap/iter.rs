@@ -1,77 +1,190 @@
-//! The iterators over a bitmap's set bits and runs.
+//! The iterators over a bitmap's positions and runs.
 
+use core::fmt;
 use core::iter::FusedIterator;
+use core::mem::MaybeUninit;
 use core::ops::Range;
 
-use super::chunks::{CHUNK_BITS, Chunks};
+use super::chunks::CHUNK_BITS;
+use super::order::{BitOrder, LsbFirst};
+use super::position::Position;
+use super::run;
+use super::scanner::Scanner;
 use super::view::Bitmap;
-use crate::Word;
+use crate::simd::Level;
+use crate::slices::as_uninit_mut;
+use crate::{Error, Word};
 
 /// The positions of a bitmap's set bits, ascending. Made by [`Bitmap::ones`].
-#[derive(Clone, Debug)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+///
+/// `for_each`, `fold`, `count` and `nth` work on many words at a time, so they are faster than a `for` loop.
+#[derive(Clone)]
 #[must_use = "iterators do nothing unless consumed"]
-pub struct Ones<'a, W = u8> {
-    /// The current chunk's bits that have not been given out.
-    bits: usize,
-    chunks: Chunks<'a, W>,
+pub struct Ones<'a, W = u8, O = LsbFirst, const SET: bool = true> {
+    scanner: Scanner<'a, W, O, SET>,
+    view_len: usize,
 }
 
-impl<'a, W: Word> Ones<'a, W> {
+/// The positions of a bitmap's clear bits, ascending, with all the methods of [`Ones`]. Made by [`Bitmap::zeros`].
+pub type Zeros<'a, W = u8, O = LsbFirst> = Ones<'a, W, O, false>;
+
+impl<'a, W: Word, O: BitOrder, const SET: bool> Ones<'a, W, O, SET> {
+    #[inline(always)]
+    pub(super) fn new(bitmap: Bitmap<'a, W, O>) -> Self {
+        Self { scanner: Scanner::new(bitmap), view_len: bitmap.len }
+    }
+
+    /// Writes the next positions, each plus `base`, until `output` is full or the bits end, and gives their count.
+    /// The iterator goes on from there. Nothing is written past the count.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::PositionOverflow`] if `base` plus the view's last position, set or not, does not fit `P`.
+    ///
+    /// ```
+    /// let mut rows = bitrev::Bitmap::from_words(&[0b1011_0010_u8])?.ones();
+    /// let mut batch = [0; 3];
+    /// assert_eq!((rows.fill(100_u32, &mut batch)?, batch), (3, [101, 104, 105]));
+    /// assert_eq!((rows.fill(100_u32, &mut batch)?, batch[0]), (1, 107));
+    /// assert_eq!(rows.fill(100_u32, &mut batch)?, 0);
+    /// # Ok::<(), bitrev::Error>(())
+    /// ```
     #[inline]
-    pub(super) fn new(bitmap: Bitmap<'a, W>) -> Self {
-        let (bits, chunks) = Chunks::first(bitmap);
-        Self { bits, chunks }
+    #[doc(alias = "next_many")]
+    pub fn fill<P: Position>(&mut self, base: P, output: &mut [P]) -> Result<usize, Error> {
+        // SAFETY: only positions are written.
+        fill(Level::best, self, base, unsafe { as_uninit_mut(output) })
     }
 }
 
-impl<W: Word> Iterator for Ones<'_, W> {
+/// [`Ones::fill`] on a level.
+#[inline]
+pub fn fill<W: Word, O: BitOrder, const SET: bool, P: Position>(
+    level: impl Fn() -> Level,
+    ones: &mut Ones<'_, W, O, SET>,
+    base: P,
+    output: &mut [MaybeUninit<P>],
+) -> Result<usize, Error> {
+    run::positions_fit(ones.view_len, base)?;
+    Ok(run::fill(level, &mut ones.scanner, base, output))
+}
+
+/// [`Iterator::nth`] on a level.
+#[inline]
+pub fn nth<W: Word, O: BitOrder, const SET: bool>(
+    level: impl Fn() -> Level,
+    ones: &mut Ones<'_, W, O, SET>,
+    skipped: usize,
+) -> Option<usize> {
+    run::skip(level, &mut ones.scanner, skipped);
+    ones.next()
+}
+
+impl<W: Word, O: BitOrder, const SET: bool> Iterator for Ones<'_, W, O, SET> {
     type Item = usize;
 
     #[inline(always)]
     fn next(&mut self) -> Option<usize> {
-        if self.bits == 0 {
-            self.bits = self.chunks.seek::<1>(0)?;
+        self.scanner.next()
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let known = (crate::popc(self.scanner.front) + crate::popc(self.scanner.last())) as usize;
+        (known, Some(known + self.scanner.middle().len() * CHUNK_BITS))
+    }
+
+    #[inline]
+    fn count(self) -> usize {
+        run::count(Level::best, self.scanner)
+    }
+
+    #[inline]
+    fn nth(&mut self, n: usize) -> Option<usize> {
+        nth(Level::best, self, n)
+    }
+
+    #[inline]
+    fn last(mut self) -> Option<usize> {
+        self.next_back()
+    }
+
+    #[inline]
+    fn min(mut self) -> Option<usize> {
+        self.next()
+    }
+
+    #[inline]
+    fn max(self) -> Option<usize> {
+        self.last()
+    }
+
+    #[inline]
+    fn fold<B, F: FnMut(B, usize) -> B>(mut self, mut folded: B, mut f: F) -> B {
+        // A batch is decoded with no branch per bit, which a loop over one word mispredicts.
+        #[cfg(vectors)]
+        if self.scanner.middle().len() >= 4 && u32::try_from(self.view_len).is_ok() {
+            let mut batch = [MaybeUninit::<u32>::uninit(); 1024];
+            loop {
+                let count = run::fill(Level::best, &mut self.scanner, 0, &mut batch);
+                for position in &batch[..count] {
+                    // SAFETY: that many have been written.
+                    folded = f(folded, unsafe { position.assume_init() } as usize);
+                }
+                if count < batch.len() {
+                    return folded;
+                }
+            }
         }
-        let position = self.chunks.lowest_position(self.bits);
-        self.bits &= self.bits - 1;
-        Some(position)
+        loop {
+            while self.scanner.front != 0 {
+                folded = f(folded, self.scanner.pop_front());
+            }
+            if !self.scanner.seek(0) {
+                return folded;
+            }
+        }
     }
 }
 
-impl<W: Word> FusedIterator for Ones<'_, W> {}
-
-/// The maximal runs of set bits in a bitmap, ascending. Made by [`Bitmap::runs`].
-#[derive(Clone, Debug)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-#[must_use = "iterators do nothing unless consumed"]
-pub struct Runs<'a, W = u8> {
-    /// The current chunk's bits that differ from the bit before them, and have not been given out.
-    edges: usize,
-    chunks: Chunks<'a, W>,
+impl<W: Word, O: BitOrder, const SET: bool> DoubleEndedIterator for Ones<'_, W, O, SET> {
+    #[inline(always)]
+    fn next_back(&mut self) -> Option<usize> {
+        self.scanner.next_back()
+    }
 }
 
-impl<'a, W: Word> Runs<'a, W> {
-    #[inline]
-    pub(super) fn new(bitmap: Bitmap<'a, W>) -> Self {
-        let (bits, chunks) = Chunks::first(bitmap);
-        Self { edges: bits ^ (bits << 1), chunks }
+impl<W: Word, O: BitOrder, const SET: bool> FusedIterator for Ones<'_, W, O, SET> {}
+
+/// The maximal runs of set bits in a bitmap, ascending. Made by [`Bitmap::runs`].
+#[derive(Clone)]
+#[must_use = "iterators do nothing unless consumed"]
+pub struct Runs<'a, W = u8, O = LsbFirst> {
+    /// Its front holds the bits that differ from the bit before them.
+    edges: Scanner<'a, W, O, true>,
+    view_len: usize,
+}
+
+impl<'a, W: Word, O: BitOrder> Runs<'a, W, O> {
+    #[inline(always)]
+    pub(super) fn new(bitmap: Bitmap<'a, W, O>) -> Self {
+        let mut edges = Scanner::new(bitmap);
+        edges.front ^= edges.front << 1;
+        Self { edges, view_len: bitmap.len }
     }
 
     /// Where the bits next change, given that they are now all `level`: 0 or all ones.
     #[inline(always)]
     fn next_edge(&mut self, level: usize) -> Option<usize> {
-        if self.edges == 0 {
-            let bits = self.chunks.seek::<4>(level)?;
-            self.edges = bits ^ ((bits << 1) | (level >> (CHUNK_BITS - 1)));
+        while self.edges.front == 0 {
+            self.edges.seek(level).then_some(())?;
+            self.edges.front ^= (self.edges.front << 1) | (level & 1);
         }
-        let position = self.chunks.lowest_position(self.edges);
-        self.edges &= self.edges.wrapping_sub(1);
-        Some(position)
+        Some(self.edges.pop_front())
     }
 }
 
-impl<W: Word> Iterator for Runs<'_, W> {
+impl<W: Word, O: BitOrder> Iterator for Runs<'_, W, O> {
     type Item = Range<usize>;
 
     // Out of line, the state lives in memory and the speed halves.
@@ -82,4 +195,39 @@ impl<W: Word> Iterator for Runs<'_, W> {
     }
 }
 
-impl<W: Word> FusedIterator for Runs<'_, W> {}
+impl<W: Word, O: BitOrder> FusedIterator for Runs<'_, W, O> {}
+
+impl<W, O, const SET: bool> fmt::Debug for Ones<'_, W, O, SET> {
+    #[inline]
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct(if SET { "Ones" } else { "Zeros" })
+            .field("view_len", &self.view_len)
+            .finish_non_exhaustive()
+    }
+}
+
+impl<W, O> fmt::Debug for Runs<'_, W, O> {
+    #[inline]
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Runs").field("view_len", &self.view_len).finish_non_exhaustive()
+    }
+}
+
+#[cfg(feature = "defmt")]
+impl<W, O, const SET: bool> defmt::Format for Ones<'_, W, O, SET> {
+    fn format(&self, f: defmt::Formatter<'_>) {
+        defmt::write!(
+            f,
+            "{=str} {{ view_len: {=usize}, .. }}",
+            if SET { "Ones" } else { "Zeros" },
+            self.view_len
+        );
+    }
+}
+
+#[cfg(feature = "defmt")]
+impl<W, O> defmt::Format for Runs<'_, W, O> {
+    fn format(&self, f: defmt::Formatter<'_>) {
+        defmt::write!(f, "Runs {{ view_len: {=usize}, .. }}", self.view_len);
+    }
+}

@@ -1,4 +1,6 @@
-//! The set bits of a bitmap.
+//! The set and clear bits of a bitmap.
+//!
+//! One scanner serves both values and both bit orders: `chunks` reads the words so that it always looks for ones.
 
 #[cfg(neon_vectors)]
 mod aarch64;
@@ -8,12 +10,14 @@ mod avx512;
 mod chunks;
 #[cfg(vectors)]
 mod decode;
-mod generic;
 mod iter;
+mod order;
 mod position;
-#[cfg(vectors)]
-mod queue;
 mod run;
+mod scanner;
+mod search;
+#[cfg(vectors)]
+mod section;
 #[cfg(vectors)]
 mod vector;
 pub mod view;
@@ -22,5 +26,6 @@ mod x86_64;
 
 #[doc(hidden)]
 pub mod internals {
+    pub use super::iter::{fill, nth};
     pub use super::run::{count_ones, positions_into};
 }

@@ -1,99 +1,243 @@
 //! The loops that all vector units share. They are inlined into functions that enable a unit's instructions.
-//!
-//! Positions are found in two steps, neither of which branches on single words. The first queues the words that
-//! are not zero. The second decodes a batch of them by the method that suits its density.
 
-use super::chunks::bytes_of;
+use core::marker::PhantomData;
+use core::mem::MaybeUninit;
+
+use super::chunks::{CHUNK_BITS, Chunks};
+use super::order::Order;
 use super::position::Position;
-use super::queue::{BATCH_WORDS, Decode, Queue, SECTION_BITS, Section};
-use super::run::Bitmaps;
+use super::run::{Bitmaps, positions_by_filling};
+use super::scanner::{self, Scanner};
+use super::section::{LINE_CHUNKS, Output, SECTION_CHUNKS, Scan, Section};
 use super::view::Bitmap;
 use crate::Word;
-use crate::simd::prefetch::{self, LINE_BYTES};
-use crate::simd::{Unit, enter};
+use crate::simd::{enter, prefetch};
 
-/// A vector unit that takes the first step. A value proves that the processor has it.
-pub(super) trait Scan: Unit {
-    /// A bit for each word of `section`, set if the word is not zero.
-    fn nonzero_words(self, section: &Section) -> u64;
-}
+/// The density is measured over at least this many chunks that are not empty.
+const SAMPLE_CHUNKS: usize = 48;
 
-impl<U: Scan + Decode> Bitmaps for U {
-    #[inline]
-    fn count_ones<W: Word>(self, bitmap: Bitmap<'_, W>) -> usize {
-        let Bitmap { words, offset, len } = as_bytes(bitmap);
-        // SAFETY: `self` proves the unit.
-        unsafe { enter!(U, |words, offset, len| count_ones(Bitmap { words, offset, len })) }
-    }
-
-    #[inline]
-    fn positions_into<W: Word, P: Position>(self, bitmap: Bitmap<'_, W>, output: &mut [P]) -> Option<usize> {
-        let (unit, bitmap) = (self, as_bytes(bitmap));
-        // SAFETY: `self` proves the unit.
-        unsafe { enter!(U, |unit, bitmap, output| positions_into(unit, bitmap, output)) }
-    }
-}
-
-/// The same view. These processors are little-endian, so the word type makes no difference.
-#[inline]
-fn as_bytes<W: Word>(bitmap: Bitmap<'_, W>) -> Bitmap<'_> {
-    let Bitmap { words, offset, len } = bitmap;
-    Bitmap { words: bytes_of(words), offset, len }
-}
-
-/// The whole sections in a view of at least a byte, and the views before and after them.
-#[inline(always)]
-fn split(bitmap: Bitmap<'_>) -> (Bitmap<'_>, &[Section], Bitmap<'_>) {
-    let (first_byte, end) = (bitmap.offset.div_ceil(8), bitmap.offset + bitmap.len);
-    let whole_bytes = &bitmap.words[first_byte..end / 8];
-    // SAFETY: any bytes are a section.
-    let (before, sections, _) = unsafe { whole_bytes.align_to::<Section>() };
-    let sections_start = if sections.is_empty() { end } else { (first_byte + before.len()) * 8 };
-    let sections_end = sections_start + sections.len() * SECTION_BITS;
-    let head = Bitmap { len: sections_start - bitmap.offset, ..bitmap };
-    (head, sections, Bitmap { offset: sections_end, len: end - sections_end, ..bitmap })
-}
-
-/// Counts every byte that the view touches, and takes off the bits outside it.
-#[inline(always)]
-fn count_ones(Bitmap { words, offset, len }: Bitmap<'_>) -> usize {
-    let end = offset + len;
-    let bytes @ [first, ..] = &words[offset / 8..end.div_ceil(8)] else { return 0 };
-    let (whole, rest) = bytes.as_chunks();
-    let rest = rest.iter().fold(0, |word, &byte| (word << 8) | u64::from(byte));
-    let before = first & !(u8::MAX << (offset % 8));
-    let after = bytes[bytes.len() - 1] & !(u8::MAX >> (end.wrapping_neg() % 8));
-    let mut count = rest.count_ones() as usize;
-    // The compiler vectorises this with the best count that the unit has.
-    for &word in whole {
-        count += u64::from_ne_bytes(word).count_ones() as usize;
-    }
-    count - u16::from_ne_bytes([before, after]).count_ones() as usize
-}
-
-/// The number of positions written, or `None` if `output` is too short.
-#[inline(always)]
-fn positions_into<P: Position>(
-    unit: impl Scan + Decode,
-    bitmap: Bitmap<'_>,
-    output: &mut [P],
-) -> Option<usize> {
-    let (head, sections, tail) = split(bitmap);
-    let (mut queue, mut count) = (Queue::new(), 0);
-    queue.push_view(head, 0);
-    for (index, section) in sections.iter().enumerate() {
-        // A sparse bitmap is scanned faster than the processor fetches it unasked.
-        for line in section.0.as_chunks::<{ LINE_BYTES / 8 }>().0 {
-            prefetch::near(line.as_ptr().wrapping_byte_add(4096));
+impl<U: Scan> Bitmaps for U {
+    #[inline(always)]
+    fn chunk_positions<P: Position>(self, bits: usize, output: &mut [MaybeUninit<P>]) -> usize {
+        // SAFETY: `self` proves the unit, and only the `Output` uses the slice.
+        unsafe {
+            enter!(U, |bits, output| {
+                self.write_exactly(bits as u64, P::ORIGIN, &mut Output::new(output));
+                bits.count_ones() as usize
+            })
         }
-        let nonzero = unit.nonzero_words(section);
-        if nonzero != 0 {
-            queue.push_section(section, nonzero, head.len + index * SECTION_BITS);
-            if queue.len() >= BATCH_WORDS {
-                count += queue.decode(unit, &mut output[count..])?;
+    }
+
+    #[inline]
+    fn count<W: Word, O: Order, const SET: bool>(self, scanner: Scanner<'_, W, O, SET>) -> usize {
+        let (chunks, middle, front, last) = (scanner.chunks, scanner.middle(), scanner.front, scanner.last());
+        // SAFETY: `self` proves the unit, and the middle is whole chunks.
+        unsafe { enter!(U, |chunks, middle, front, last| scanner::count(chunks, middle, [front, last])) }
+    }
+
+    #[inline]
+    fn skip<W: Word, O: Order, const SET: bool>(self, scanner: &mut Scanner<'_, W, O, SET>, ones: usize) {
+        // SAFETY: `self` proves the unit.
+        unsafe { enter!(U, |scanner, ones| scanner.skip(ones)) }
+    }
+
+    #[inline]
+    fn fill<W: Word, O: Order, const SET: bool, P: Position>(
+        self,
+        scanner: &mut Scanner<'_, W, O, SET>,
+        base: P,
+        output: &mut [MaybeUninit<P>],
+    ) -> usize {
+        let unit = self;
+        // SAFETY: `self` proves the unit, and only the `Output` uses the slice.
+        unsafe {
+            enter!(U, |unit, scanner, base, output| {
+                let (capacity, mut output) = (output.len(), Output::new(output));
+                fill(unit, scanner, base, &mut output);
+                capacity - output.room()
+            })
+        }
+    }
+
+    #[inline]
+    fn positions<W: Word, O: Order, P: Position>(
+        self,
+        bitmap: Bitmap<'_, W, O>,
+        output: &mut [MaybeUninit<P>],
+    ) -> usize {
+        let Bitmap { words, offset, len, order } = bitmap;
+        // SAFETY: `self` proves the unit.
+        unsafe {
+            if len <= U::SHORT_CHUNKS * CHUNK_BITS {
+                enter!(U, |words, offset, len, output| {
+                    short_positions(self, Bitmap { words, offset, len, order }, output)
+                })
+            } else {
+                enter!(U, |words, offset, len, output| {
+                    positions_by_filling(self, Bitmap { words, offset, len, order }, output)
+                })
             }
         }
     }
-    queue.push_view(tail, bitmap.len - tail.len);
-    Some(count + queue.finish(unit, &mut output[count..])?)
+}
+
+/// [`Bitmaps::positions`] for a view that would not repay marking its chunks, or keeping its place.
+#[inline(always)]
+fn short_positions<U: Scan, W: Word, O: Order, P: Position>(
+    unit: U,
+    bitmap: Bitmap<'_, W, O>,
+    output: &mut [MaybeUninit<P>],
+) -> usize {
+    let scanner = Scanner::<W, O, true>::new(bitmap);
+    // SAFETY: only the `Output` uses the slice.
+    let (capacity, output) = (output.len(), &mut unsafe { Output::new(output) });
+    let (middle, base) = (scanner.middle(), P::ORIGIN.plus(scanner.base));
+    let mut missed = 0;
+    if scanner.front != 0 {
+        missed = unit.write_exactly(scanner.front as u64, base, output);
+    }
+    let (marked, base) = ((1 << middle.len()) - 1, base.plus(CHUNK_BITS));
+    let mut section =
+        Section { unit, chunks: scanner.chunks, first: middle.start, base, marked, ones_after: 0 };
+    if middle.len() > 2 {
+        unit.decode_short(&mut section, output);
+    }
+    for number in section.marked.trailing_zeros()..middle.len() as u32 {
+        // SAFETY: the chunk is in the middle.
+        let (bits, base) = unsafe { section.chunk(number) };
+        missed |= unit.write_exactly(bits, base, output);
+    }
+    if scanner.last() != 0 {
+        missed |= unit.write_exactly(scanner.last() as u64, base.plus(middle.len() * CHUNK_BITS), output);
+    }
+    if missed == 0 {
+        capacity - output.room()
+    } else {
+        count_again(bitmap.words, bitmap.offset, bitmap.len, bitmap.order)
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn count_again<W: Word, O: Order>(words: &[W], offset: usize, len: usize, order: PhantomData<O>) -> usize {
+    Scanner::<W, O, true>::new(Bitmap { words, offset, len, order }).count()
+}
+
+#[inline(always)]
+fn fill<U: Scan, W: Word, O: Order, const SET: bool, P: Position>(
+    unit: U,
+    scanner: &mut Scanner<'_, W, O, SET>,
+    base: P,
+    output: &mut Output<P>,
+) {
+    loop {
+        if scanner.front != 0 {
+            scanner.front =
+                unit.write_exactly(scanner.front as u64, base.plus(scanner.base), output) as usize;
+            if scanner.front != 0 {
+                return;
+            }
+        }
+        if !scanner.middle().is_empty() {
+            let (chunks, front) = fill_middle(unit, scanner, base, output);
+            scanner.advance(chunks, front);
+        }
+        if scanner.front != 0 || scanner.last() == 0 {
+            return;
+        }
+        scanner.enter_last();
+    }
+}
+
+/// Gives how many chunks it has started on, and what did not fit of the last of them.
+#[inline(always)]
+fn fill_middle<U: Scan, W: Word, O: Order, const SET: bool, P: Position>(
+    unit: U,
+    scanner: &Scanner<'_, W, O, SET>,
+    base: P,
+    output: &mut Output<P>,
+) -> (usize, usize) {
+    let (chunks, middle) = (scanner.chunks, scanner.middle());
+    let base = base.plus(scanner.base).plus(CHUNK_BITS);
+    // SAFETY: the middle is whole chunks, and only those are marked.
+    unsafe {
+        let marked = mark(unit, chunks, middle.start, middle.end);
+        let mut section = Section { unit, chunks, first: middle.start, base, marked, ones_after: 0 };
+        let (mut density, mut sampled, mut room) = (0, 0, output.room());
+        loop {
+            let following = section.first + SECTION_CHUNKS;
+            // One section ahead, so that the end of the loop over its chunks is known early.
+            let upcoming = if following < middle.end { mark(unit, chunks, following, middle.end) } else { 0 };
+            if section.marked != 0 {
+                if density == 0 {
+                    let ends = [section.marked.trailing_zeros(), section.marked.ilog2()];
+                    density = 8
+                        * (section.chunk(ends[0]).0.count_ones() + section.chunk(ends[1]).0.count_ones())
+                            as usize;
+                } else if sampled >= SAMPLE_CHUNKS {
+                    (density, sampled, room) = (16 * (room - output.room()) / sampled, 0, output.room());
+                }
+                sampled += section.marked.count_ones() as usize;
+                section.ones_after = upcoming.count_ones() as usize;
+                unit.decode(&mut section, output, density);
+                while section.marked != 0 {
+                    let number = section.marked.trailing_zeros();
+                    let (bits, base) = section.chunk(number);
+                    let rest = unit.write_exactly(bits, base, output);
+                    if rest != 0 {
+                        return (section.first - middle.start + number as usize + 1, rest as usize);
+                    }
+                    section.marked &= section.marked - 1;
+                }
+            }
+            if following >= middle.end {
+                return (middle.len(), 0);
+            }
+            (section.first, section.marked) = (following, upcoming);
+            section.base = section.base.plus(SECTION_CHUNKS * CHUNK_BITS);
+        }
+    }
+}
+
+/// A bit for each chunk of the section from `first`, set if it is before `end` and not empty.
+///
+/// # Safety
+///
+/// `first` is before `end`, and the chunks between lie wholly within the words.
+#[inline(always)]
+unsafe fn mark<W: Word, O: Order, const SET: bool>(
+    unit: impl Scan,
+    chunks: Chunks<'_, W, O, SET>,
+    first: usize,
+    end: usize,
+) -> u64 {
+    debug_assert!(first < end);
+    let (len, mut marked) = (end - first, 0);
+    // SAFETY: each line and each chunk ends within `len`.
+    unsafe {
+        if len >= SECTION_CHUNKS {
+            for line in 0..SECTION_CHUNKS / LINE_CHUNKS {
+                let at = line * LINE_CHUNKS;
+                // A sparse bitmap is scanned faster than the processor fetches it unasked.
+                prefetch::near(chunks.address(first + at).wrapping_byte_add(4096));
+                marked |= u64::from(unit.nonzero(chunks.several(first + at))) << at;
+            }
+        } else if len >= LINE_CHUNKS {
+            // The last line overlaps the one before it.
+            let mut at = len - LINE_CHUNKS;
+            marked = u64::from(unit.nonzero(chunks.several(first + at))) << at;
+            while at != 0 {
+                at = at.saturating_sub(LINE_CHUNKS);
+                marked |= u64::from(unit.nonzero(chunks.several(first + at))) << at;
+            }
+        } else {
+            for at in 0..LINE_CHUNKS - 1 {
+                marked |= u64::from(chunks.unordered(first + at) != 0) << at;
+                if at + 1 == len {
+                    break;
+                }
+            }
+        }
+    }
+    marked
 }

@@ -4,28 +4,50 @@ use core::arch::x86_64::*;
 use core::mem::transmute;
 
 use super::decode::Widen;
+use super::order::Order;
 use super::position::Position;
-use super::queue::Section;
-use super::vector::Scan;
+use super::section::{LINE_CHUNKS, Output, Scan, Section};
+use crate::Word;
+use crate::each::Lanes;
 use crate::simd::{Avx2, Ssse3};
+
+/// [`Scan::reverse_lanes`].
+///
+/// # Safety
+///
+/// The processor has SSSE3.
+#[inline(always)]
+unsafe fn reverse_lanes<W: Word>(bits: u64) -> u64 {
+    // SAFETY: the caller's condition.
+    unsafe { _mm_cvtsi128_si64(_mm_set1_epi64x(bits as i64).brev::<W>()) as u64 }
+}
 
 impl Scan for Ssse3 {
     #[inline(always)]
-    fn nonzero_words(self, section: &Section) -> u64 {
-        let mut zero_words = 0;
-        // SAFETY: the target has SSE2, and a section is aligned vectors.
+    fn nonzero(self, line: [usize; LINE_CHUNKS]) -> u8 {
+        // SAFETY: the target has SSE2, and any bytes are vectors.
         unsafe {
-            for (index, [a, b, c, d, e, f, g, h]) in
-                transmute::<&Section, &[[__m128i; 8]; 4]>(section).iter().copied().enumerate()
-            {
-                // Packing saturates, so a word shrinks to a byte that is zero only if the word was.
-                let low = _mm_packs_epi32(_mm_packs_epi32(a, b), _mm_packs_epi32(c, d));
-                let high = _mm_packs_epi32(_mm_packs_epi32(e, f), _mm_packs_epi32(g, h));
-                let is_zero = _mm_cmpeq_epi8(_mm_packs_epi16(low, high), _mm_setzero_si128());
-                zero_words |= (_mm_movemask_epi8(is_zero) as u64) << (16 * index);
-            }
+            let [a, b, c, d] = transmute::<[usize; LINE_CHUNKS], [__m128i; 4]>(line);
+            // Packing saturates, so a chunk shrinks to a byte that is zero only if the chunk was.
+            let halves = _mm_packs_epi32(_mm_packs_epi32(a, b), _mm_packs_epi32(c, d));
+            !_mm_movemask_epi8(_mm_cmpeq_epi8(_mm_packs_epi16(halves, halves), _mm_setzero_si128())) as u8
         }
-        !zero_words
+    }
+
+    #[inline(always)]
+    fn reverse_lanes<W: Word>(self, bits: u64) -> u64 {
+        // SAFETY: `self` proves the feature.
+        unsafe { reverse_lanes::<W>(bits) }
+    }
+
+    #[inline(always)]
+    fn decode<W: Word, O: Order, const SET: bool, P: Position>(
+        self,
+        section: &mut Section<'_, Self, W, O, SET, P>,
+        output: &mut Output<P>,
+        density: usize,
+    ) {
+        section.count_or_look_up(output, density);
     }
 }
 
@@ -43,7 +65,8 @@ const fn widening_shuffles<P>() -> [u8; 64] {
 
 impl Widen for Ssse3 {
     #[inline(always)]
-    unsafe fn store_eight<P: Position>(self, indices: &[u8; 8], offset: u8, base: usize, to: *mut P) {
+    unsafe fn store_eight<P: Position>(self, indices: &[u8; 8], offset: u8, base: P, to: *mut P) {
+        let base = base.low_usize();
         // SAFETY: `self` proves the feature, and the stores cover eight positions.
         unsafe {
             let indices = _mm_add_epi8(_mm_loadl_epi64(indices.as_ptr().cast()), _mm_set1_epi8(offset as i8));
@@ -53,7 +76,7 @@ impl Widen for Ssse3 {
                 let positions = match P::WIDTH {
                     16 => _mm_add_epi16(wide, _mm_set1_epi16(base as i16)),
                     32 => _mm_add_epi32(wide, _mm_set1_epi32(base as i32)),
-                    _ => _mm_add_epi64(wide, _mm_set1_epi64x(base as isize as i64)),
+                    _ => _mm_add_epi64(wide, _mm_set1_epi64x(base as i64)),
                 };
                 _mm_storeu_si128(to.cast::<__m128i>().add(index), positions);
             }
@@ -63,44 +86,56 @@ impl Widen for Ssse3 {
 
 impl Scan for Avx2 {
     #[inline(always)]
-    fn nonzero_words(self, section: &Section) -> u64 {
-        let mut zero_words = 0;
-        // SAFETY: `self` proves the feature, and a section is aligned vectors.
+    fn nonzero(self, line: [usize; LINE_CHUNKS]) -> u8 {
+        // SAFETY: `self` proves the feature, and any bytes are vectors.
         unsafe {
-            for (index, [a, b, c, d, e, f, g, h]) in
-                transmute::<&Section, &[[__m256i; 8]; 2]>(section).iter().copied().enumerate()
-            {
-                // As for SSSE3, but the packs leave alternate pairs of words in each half of the vector.
-                let low = _mm256_packs_epi32(_mm256_packs_epi32(a, b), _mm256_packs_epi32(c, d));
-                let high = _mm256_packs_epi32(_mm256_packs_epi32(e, f), _mm256_packs_epi32(g, h));
-                let pairs = _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packs_epi16(low, high));
-                let interleave = _mm_setr_epi8(0, 1, 8, 9, 2, 3, 10, 11, 4, 5, 12, 13, 6, 7, 14, 15);
-                let bytes = _mm256_shuffle_epi8(pairs, _mm256_broadcastsi128_si256(interleave));
-                let is_zero = _mm256_cmpeq_epi8(bytes, _mm256_setzero_si256());
-                zero_words |= u64::from(_mm256_movemask_epi8(is_zero) as u32) << (32 * index);
-            }
+            let [low, high] = transmute::<[usize; LINE_CHUNKS], [__m256i; 2]>(line);
+            // As for SSSE3, but the pack leaves alternate pairs of chunks in each half of the vector.
+            let halves = _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packs_epi32(low, high));
+            !_mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi32(halves, _mm256_setzero_si256()))) as u8
         }
-        !zero_words
+    }
+
+    #[inline(always)]
+    fn reverse_lanes<W: Word>(self, bits: u64) -> u64 {
+        // SAFETY: `self` proves the feature.
+        unsafe { reverse_lanes::<W>(bits) }
+    }
+
+    #[inline(always)]
+    fn decode<W: Word, O: Order, const SET: bool, P: Position>(
+        self,
+        section: &mut Section<'_, Self, W, O, SET, P>,
+        output: &mut Output<P>,
+        density: usize,
+    ) {
+        section.count_or_look_up(output, density);
     }
 }
 
 impl Widen for Avx2 {
     #[inline(always)]
-    unsafe fn store_eight<P: Position>(self, indices: &[u8; 8], offset: u8, base: usize, to: *mut P) {
+    unsafe fn store_eight<P: Position>(self, indices: &[u8; 8], offset: u8, base: P, to: *mut P) {
+        let base = base.low_usize();
         // SAFETY: `self` proves the feature, and the stores cover eight positions.
         unsafe {
-            let indices = _mm_add_epi8(_mm_loadl_epi64(indices.as_ptr().cast()), _mm_set1_epi8(offset as i8));
+            let indices = _mm_loadl_epi64(indices.as_ptr().cast());
             match P::WIDTH {
                 16 => _mm_storeu_si128(
                     to.cast(),
-                    _mm_add_epi16(_mm_cvtepu8_epi16(indices), _mm_set1_epi16(base as i16)),
+                    _mm_add_epi16(
+                        _mm_cvtepu8_epi16(indices),
+                        _mm_add_epi16(_mm_set1_epi16(base as i16), _mm_set1_epi16(offset.into())),
+                    ),
                 ),
                 32 => {
-                    let base = _mm256_set1_epi32(base as i32);
+                    let base =
+                        _mm256_add_epi32(_mm256_set1_epi32(base as i32), _mm256_set1_epi32(offset.into()));
                     _mm256_storeu_si256(to.cast(), _mm256_add_epi32(_mm256_cvtepu8_epi32(indices), base));
                 }
                 _ => {
-                    let base = _mm256_set1_epi64x(base as isize as i64);
+                    let base =
+                        _mm256_add_epi64(_mm256_set1_epi64x(base as i64), _mm256_set1_epi64x(offset.into()));
                     for (half, to) in [(indices, to), (_mm_srli_epi64::<32>(indices), to.add(4))] {
                         _mm256_storeu_si256(to.cast(), _mm256_add_epi64(_mm256_cvtepu8_epi64(half), base));
                     }

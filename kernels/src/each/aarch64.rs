@@ -27,6 +27,21 @@ impl Lanes for uint8x16_t {
     }
 
     #[inline(always)]
+    unsafe fn brev_whole(self) -> Self {
+        // SAFETY: the target has NEON.
+        unsafe { self.brev::<u128>() }
+    }
+
+    #[inline(always)]
+    unsafe fn join(self, down: u32, other: Self, up: u32) -> Self {
+        // SAFETY: the target has NEON.
+        unsafe {
+            let shifted = |x, up: i64| vshlq_u64(vreinterpretq_u64_u8(x), vdupq_n_s64(up));
+            vreinterpretq_u8_u64(vorrq_u64(shifted(self, -i64::from(down)), shifted(other, up.into())))
+        }
+    }
+
+    #[inline(always)]
     unsafe fn ctz<T: Word>(self) -> Self {
         // SAFETY: the target has NEON.
         unsafe {

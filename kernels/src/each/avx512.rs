@@ -51,6 +51,26 @@ impl Lanes for __m512i {
     }
 
     #[inline(always)]
+    unsafe fn brev_whole(self) -> Self {
+        // SAFETY: the caller vouches for the instructions.
+        unsafe {
+            let lanes = self.brev::<u128>();
+            _mm512_shuffle_i64x2::<0b00_01_10_11>(lanes, lanes)
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn join(self, down: u32, other: Self, up: u32) -> Self {
+        // SAFETY: the caller vouches for the instructions.
+        unsafe {
+            _mm512_or_si512(
+                _mm512_srlv_epi64(self, _mm512_set1_epi64(down.into())),
+                _mm512_sllv_epi64(other, _mm512_set1_epi64(up.into())),
+            )
+        }
+    }
+
+    #[inline(always)]
     unsafe fn stream(self, to: *mut Self) {
         // SAFETY: the caller vouches for the instruction and the address.
         unsafe { _mm512_stream_si512(to, self) }

@@ -16,7 +16,7 @@ unsafe impl Vectors for Avx512Vl {
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub(super) struct Counting(__m256i);
+pub(crate) struct Counting(__m256i);
 
 impl Lanes for Counting {
     #[inline(always)]
@@ -44,6 +44,18 @@ impl Lanes for Counting {
                 _ => x.ctz::<T>(),
             }
         })
+    }
+
+    #[inline(always)]
+    unsafe fn brev_whole(self) -> Self {
+        // SAFETY: the caller vouches for the instructions.
+        unsafe { Self(self.0.brev_whole()) }
+    }
+
+    #[inline(always)]
+    unsafe fn join(self, down: u32, other: Self, up: u32) -> Self {
+        // SAFETY: the caller vouches for the instructions.
+        unsafe { Self(self.0.join(down, other.0, up)) }
     }
 
     /// One core of these processors writes faster through its caches than past them, if it asks for lines early.

@@ -16,10 +16,13 @@ mod vector;
 #[cfg(x86_vectors)]
 mod x86_64;
 
+#[cfg(vectors)]
+pub(crate) use vector::{Lanes, Vectors};
+
 #[doc(hidden)]
 pub mod internals {
     pub use super::op::{Brev, Ctz, Op};
     #[cfg(feature = "rayon")]
     pub use super::parallel::TASK_BYTES;
-    pub use super::run::{STREAM_BYTES, in_place, into};
+    pub use super::run::{STREAM_BYTES, in_place, into, into_uninit};
 }

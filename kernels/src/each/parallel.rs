@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use super::op::{Brev, Ctz, Op};
 use super::run;
 use crate::simd::Level;
+use crate::slices::as_uninit_mut;
 use crate::{Error, Word, shape};
 
 /// One task's share: enough work to outweigh waking a thread.
@@ -79,6 +80,8 @@ fn into<O: Op, T: Word>(source: &[T], destination: &mut [T]) -> Result<(), Error
     if whole_bytes <= TASK_BYTES {
         return run::into::<O, T>(level, source, destination);
     }
+    // SAFETY: only results are written.
+    let destination = unsafe { as_uninit_mut(destination) };
     let parts = source.par_chunks(task_len::<T>()).zip(destination.par_chunks_mut(task_len::<T>()));
     parts.for_each(|(from, to)| run::part_into::<O, T>(level, from, to, whole_bytes));
     Ok(())

@@ -1,7 +1,10 @@
 //! Runs an operation on a level.
 
+use core::mem::MaybeUninit;
+
 use super::op::Op;
 use crate::simd::{Generic, Level, dispatch};
+use crate::slices::as_uninit_mut;
 use crate::{Error, Word, shape};
 
 /// A unit's way to do the job.
@@ -43,30 +46,41 @@ pub fn in_place<O: Op, T: Word>(level: Level, data: &mut [T]) {
     }
 }
 
-/// Writes the result of `O` for every element of `source` to `destination`, on `level`.
+/// [`into_uninit`] for a destination that holds values.
 #[inline]
 pub fn into<O: Op, T: Word>(level: Level, source: &[T], destination: &mut [T]) -> Result<(), Error> {
+    // SAFETY: only results are written.
+    into_uninit::<O, T>(level, source, unsafe { as_uninit_mut(destination) })
+}
+
+/// Writes the result of `O` for every element of `source` to `destination`, on `level`.
+#[inline]
+pub fn into_uninit<O: Op, T: Word>(
+    level: Level,
+    source: &[T],
+    destination: &mut [MaybeUninit<T>],
+) -> Result<(), Error> {
     shape::same_len(source.len(), destination.len())?;
     part_into::<O, T>(level, source, destination, size_of_val(source));
     Ok(())
 }
 
-/// [`into`] for equally long parts of buffers of `whole_bytes` each.
+/// [`into_uninit`] for equally long parts of buffers of `whole_bytes` each.
 #[inline]
 pub(super) fn part_into<O: Op, T: Word>(
     level: Level,
     source: &[T],
-    destination: &mut [T],
+    destination: &mut [MaybeUninit<T>],
     whole_bytes: usize,
 ) {
     let (bytes, streams) =
         (size_of_val(source).min(size_of_val(destination)), whole_bytes >= STREAM_BYTES as usize);
-    let (from, to) = (source.as_ptr(), destination.as_mut_ptr());
+    let (from, to) = (source.as_ptr(), destination.as_mut_ptr().cast());
     // SAFETY: the slices are distinct, and each has that many bytes.
     if unsafe { dispatch!(level, unit => unit.try_run::<O, T>(from, to, bytes, streams)) } {
         return;
     }
     for (to, &x) in destination.iter_mut().zip(source) {
-        *to = O::apply(x);
+        to.write(O::apply(x));
     }
 }

@@ -7,14 +7,21 @@ use crate::simd::{Unit, enter};
 
 /// Vectors per step of the main loop.
 const UNROLL: usize = 4;
+const PAGE_BYTES: usize = 4096;
 
 /// A vector register. Every method is unsafe because the processor must have the instructions.
-pub(super) trait Lanes: Copy {
+pub(crate) trait Lanes: Copy {
     /// Reverses the bits of each lane of type `T`.
     unsafe fn brev<T: Word>(self) -> Self;
 
     /// Counts the trailing zeros of each lane of type `T`.
     unsafe fn ctz<T: Word>(self) -> Self;
+
+    /// Reverses all bits as one string.
+    unsafe fn brev_whole(self) -> Self;
+
+    /// `self >> down | other << up`, in 64-bit lanes.
+    unsafe fn join(self, down: u32, other: Self, up: u32) -> Self;
 
     /// Writes to an aligned address, past the caches where the processor needs telling.
     #[inline(always)]
@@ -33,7 +40,7 @@ pub(super) trait Lanes: Copy {
 /// # Safety
 ///
 /// A processor with this unit has the instructions of both types.
-pub(super) unsafe trait Vectors: Unit {
+pub(crate) unsafe trait Vectors: Unit {
     type Widest: Lanes;
     /// For a job that does not fill the widest.
     type Narrow: Vectors;
@@ -48,6 +55,10 @@ impl<U: Vectors> Each for U {
         bytes: usize,
         streams: bool,
     ) -> bool {
+        // A store across two pages costs more than a plain loop over this few bytes.
+        if bytes <= 128 && destination.addr() % PAGE_BYTES + bytes > PAGE_BYTES {
+            return false;
+        }
         // SAFETY: `self` proves the units, the caller vouches for the buffers, and each branch checks the length.
         unsafe {
             if bytes >= size_of::<U::Widest>() {

@@ -124,6 +124,23 @@ macro_rules! impl_vector {
             }
 
             #[inline(always)]
+            unsafe fn brev_whole(self) -> Self {
+                // SAFETY: the caller vouches for the instructions.
+                unsafe { swap_halves(self.brev::<u128>()) }
+            }
+
+            #[inline(always)]
+            unsafe fn join(self, down: u32, other: Self, up: u32) -> Self {
+                // SAFETY: the caller vouches for the instructions.
+                unsafe {
+                    or(
+                        shr_64(self, _mm_cvtsi32_si128(down as i32)),
+                        shl_64(other, _mm_cvtsi32_si128(up as i32)),
+                    )
+                }
+            }
+
+            #[inline(always)]
             unsafe fn stream(self, to: *mut Self) {
                 // SAFETY: the caller vouches for the instruction and the address.
                 unsafe { stream(to, self) }
@@ -143,10 +160,14 @@ mod ssse3 {
         _mm_add_epi32 as add_32, _mm_and_si128 as and, _mm_bsrli_si128 as shr_bytes,
         _mm_castps_si128 as float_bits, _mm_cmpeq_epi32 as equal_32, _mm_cvtepi32_ps as to_float,
         _mm_min_epu8 as min_u8, _mm_or_si128 as or, _mm_sad_epu8 as sum_distances,
-        _mm_shuffle_epi8 as shuffle, _mm_slli_epi16 as shl_16, _mm_srli_epi16 as shr_16,
-        _mm_srli_epi32 as shr_32, _mm_stream_si128 as stream, _mm_sub_epi32 as sub_32,
-        _mm_sub_epi64 as sub_64, _mm_subs_epu8 as saturating_sub_u8,
+        _mm_shuffle_epi8 as shuffle, _mm_sll_epi64 as shl_64, _mm_slli_epi16 as shl_16,
+        _mm_srl_epi64 as shr_64, _mm_srli_epi16 as shr_16, _mm_srli_epi32 as shr_32,
+        _mm_stream_si128 as stream, _mm_sub_epi32 as sub_32, _mm_sub_epi64 as sub_64,
+        _mm_subs_epu8 as saturating_sub_u8,
     };
+
+    /// The vector is one lane of 128 bits.
+    use core::convert::identity as swap_halves;
 
     impl_vector!(__m128i);
 }
@@ -156,10 +177,17 @@ mod avx2 {
         _mm256_add_epi32 as add_32, _mm256_and_si256 as and, _mm256_bsrli_epi128 as shr_bytes,
         _mm256_castps_si256 as float_bits, _mm256_cmpeq_epi32 as equal_32, _mm256_cvtepi32_ps as to_float,
         _mm256_min_epu8 as min_u8, _mm256_or_si256 as or, _mm256_sad_epu8 as sum_distances,
-        _mm256_shuffle_epi8 as shuffle, _mm256_slli_epi16 as shl_16, _mm256_srli_epi16 as shr_16,
-        _mm256_srli_epi32 as shr_32, _mm256_stream_si256 as stream, _mm256_sub_epi32 as sub_32,
-        _mm256_sub_epi64 as sub_64, _mm256_subs_epu8 as saturating_sub_u8,
+        _mm256_shuffle_epi8 as shuffle, _mm256_sll_epi64 as shl_64, _mm256_slli_epi16 as shl_16,
+        _mm256_srl_epi64 as shr_64, _mm256_srli_epi16 as shr_16, _mm256_srli_epi32 as shr_32,
+        _mm256_stream_si256 as stream, _mm256_sub_epi32 as sub_32, _mm256_sub_epi64 as sub_64,
+        _mm256_subs_epu8 as saturating_sub_u8,
     };
+
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn swap_halves(x: __m256i) -> __m256i {
+        _mm256_permute4x64_epi64::<0b01_00_11_10>(x)
+    }
 
     impl_vector!(__m256i);
 }

@@ -31,7 +31,7 @@ macro_rules! enter {
         $crate::simd::enter!(@pad $unit, $body, $($name)+ () () ())
     };
     (@pad $unit:ty, $body:expr, $a:tt $b:tt $c:tt $d:tt $($rest:tt)*) => {
-        <$unit as $crate::simd::Unit>::call($a, $b, $c, $d, #[inline(always)] |$a, $b, $c, $d| $body)
+        <$unit as $crate::simd::Unit>::call($a, $b, $c, $d, #[inline(always)] move |$a, $b, $c, $d| $body)
     };
 }
 pub(crate) use enter;

@@ -1,6 +1,11 @@
 //! The public functions: results, and the arguments that they refuse.
 
-use bitrev::{Error, permute, permute_array, permute_chunks, permute_into, permute_rows, swap_pairs};
+use std::mem::MaybeUninit;
+
+use bitrev::{
+    Error, permute, permute_array, permute_chunks, permute_chunks_into, permute_into, permute_rows,
+    permute_rows_into, swap_pairs, uninit,
+};
 use bitrev_conformance::oracle::permuted_index;
 
 use crate::{expected, random_bytes};
@@ -25,6 +30,23 @@ fn check_short_lengths<const SIZE: usize>() {
         let mut data = batch.clone();
         permute_rows(&mut data, 3).unwrap();
         assert_eq!(data, expected(&batch, 3, len), "permute_rows, {len} of {SIZE} bytes");
+
+        let fresh = || vec![MaybeUninit::uninit(); batch.len()];
+        assert_eq!(
+            uninit::permute_rows_into(&batch, &mut fresh(), 3).unwrap(),
+            data,
+            "{len} of {SIZE} bytes"
+        );
+        assert_eq!(
+            uninit::permute_chunks_into(&batch, &mut fresh(), len).unwrap(),
+            output,
+            "{len} of {SIZE} bytes"
+        );
+        assert_eq!(
+            uninit::permute_into(input, &mut fresh()[..len]).unwrap(),
+            &output[..len],
+            "{len} of {SIZE} bytes"
+        );
     }
 }
 
@@ -44,6 +66,9 @@ fn batches_large_enough_to_prefetch() {
         let mut data = input.clone();
         permute_chunks(data.as_chunks_mut::<12>().0, chunk_len).unwrap();
         assert!(data == expected(&input, 12, chunk_len), "chunks of {chunk_len}");
+        let mut restored = vec![[0; 12]; input.len() / 12];
+        permute_chunks_into(data.as_chunks().0, &mut restored, chunk_len).unwrap();
+        assert!(restored.as_flattened() == input, "chunks of {chunk_len}, into");
     }
 }
 
@@ -66,6 +91,8 @@ fn arrays() {
 fn empty_data_is_fine() {
     assert_eq!(permute::<u32>(&mut []), Ok(()));
     assert_eq!(permute_into::<u32>(&[], &mut []), Ok(()));
+    assert_eq!(permute_rows_into::<u32>(&[], &mut [], usize::MAX), Ok(()));
+    assert_eq!(permute_chunks_into::<u32>(&[], &mut [], 1 << (usize::BITS - 1)), Ok(()));
     assert_eq!(permute_rows::<u32>(&mut [], usize::MAX), Ok(()));
     assert_eq!(permute_chunks::<u32>(&mut [], 1 << (usize::BITS - 1)), Ok(()));
 }
@@ -104,6 +131,13 @@ fn bad_shapes_are_refused_with_their_numbers() {
     check_refusal(6, six, |data| permute_into(&[9; 6], data));
     check_refusal(12, six, |data| permute_rows(data, 2));
     check_refusal(12, six, |data| permute_chunks(data, 6));
+    check_refusal(12, six, |data| permute_rows_into(&[9; 12], data, 2));
+    check_refusal(12, six, |data| permute_chunks_into(&[9; 12], data, 6));
+    for function in [permute_rows_into, permute_chunks_into] {
+        check_refusal(8, "the source has 4 elements but the destination has 8", |data| {
+            function(&[9; 4], data, 4)
+        });
+    }
     check_refusal(0, six, |_| swap_pairs(6).map(drop));
     check_refusal(0, six, |_| permute(&mut [(); 6]));
 

@@ -64,3 +64,18 @@ pub fn positions<T: Int>(words: &[T], offset: usize, len: usize) -> impl Iterato
     let bits = words.iter().flat_map(|&word| bits_of(word));
     bits.skip(offset).take(len).enumerate().filter_map(|(position, bit)| bit.then_some(position))
 }
+
+/// Bit `index` of `words`, numbered from each word's most significant bit if `msb_first`.
+pub fn bit<T: Int>(words: &[T], index: usize, msb_first: bool) -> bool {
+    let (word, place) = (words[index / T::BITS as usize], (index % T::BITS as usize) as u32);
+    let place = if msb_first { T::BITS - 1 - place } else { place } as u8;
+    // By constants, which are quick on a small processor and which every GPU compiler gets right.
+    let byte = (0..place / 8).fold(word, |word, _| word.shifted_down(8)).to_bits() as u8;
+    (byte >> (place % 8)).low_bit()
+}
+
+/// Bit `index` of `words` once `len` bits from bit `offset` have been reversed.
+pub fn mirrored_bit<T: Int>(words: &[T], offset: usize, len: usize, index: usize) -> bool {
+    let is_inside = (offset..offset + len).contains(&index);
+    bit(words, if is_inside { offset + len - 1 - (index - offset) } else { index }, false)
+}

@@ -52,6 +52,8 @@ pub enum Density {
     Ramp,
     /// Stretches of this many bits, each with one of the uniform densities.
     Patches(usize),
+    /// One bit in every this many.
+    Every(usize),
 }
 
 const PERCENTAGES: [f64; 9] = [0.1, 0.3, 1.0, 3.0, 10.0, 25.0, 50.0, 75.0, 90.0];
@@ -62,6 +64,7 @@ impl Density {
             Self::Ramp,
             Self::Patches(1 << 16),
             Self::Patches(1 << 10),
+            Self::Every(64),
         ])
     }
 
@@ -70,6 +73,7 @@ impl Density {
             Self::Uniform(percentage) => format!("{percentage}%"),
             Self::Ramp => "ramp".to_owned(),
             Self::Patches(bits) => format!("patches of {bits}"),
+            Self::Every(bits) => format!("1 in {bits}"),
         }
     }
 
@@ -83,6 +87,7 @@ impl Density {
                 Self::Uniform(percentage) => percentage,
                 Self::Ramp => 0.1 * 900_f64.powf(start as f64 / BITS as f64),
                 Self::Patches(_) => PERCENTAGES[random.usize(..PERCENTAGES.len())],
+                Self::Every(bits) => return Sample::new((0..BITS as u32).step_by(bits).collect(), BITS),
             };
             let threshold = (percentage / 100.0 * f64::from(u32::MAX)) as u32;
             positions.extend((start as u32..(start + stretch) as u32).filter(|_| random.u32(..) < threshold));

@@ -1,16 +1,19 @@
-//! `Bitmap` beside arrow-buffer, fixedbitset, roaring and a plain ctz loop.
+//! `Bitmap` beside arrow-buffer, fixedbitset, roaring, CRoaring and a plain ctz loop.
 
 mod contenders;
 mod inputs;
+mod lengths;
 mod scaling;
+mod twins;
+mod wrapper;
 
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use bitrev::internals::Level;
-use bitrev_benches::{Contender, Race, path_named, summary};
+use bitrev_benches::{Contender, Race, geometric_mean, path_named, summary};
 use clap::{Parser, ValueEnum};
-use contenders::{Forms, Job};
+use contenders::{Comparison, Forms, Job};
 use inputs::{BITS, Density};
 
 const ROUNDS: usize = 15;
@@ -19,8 +22,12 @@ const ROUNDS: usize = 15;
 enum Mode {
     /// `positions_into` beside every peer
     Bulk,
-    /// `ones`, `runs` and `count_ones` beside Arrow's
+    /// `positions_into` beside CRoaring and a ctz loop, from 64 bits to 2^24
+    Lengths,
+    /// The iterators and `count_ones` beside Arrow's
     Arrow,
+    /// Zeros, the other bit order, scans backwards and batches, each beside the plain job
+    Twins,
     /// Time relative to `memcpy`, from 64 MiB to 1 GiB
     Scaling,
 }
@@ -125,25 +132,33 @@ fn run_bounds(positions: &[u32]) -> Vec<u32> {
         .collect()
 }
 
-fn arrow(args: &Args) -> Result<()> {
-    use contenders::{arrow_count_ones, arrow_ones, arrow_runs, count_ones, ones, runs};
+const ARROW: [Comparison; 7] = [
+    ("ones", contenders::ones, contenders::arrow_ones, <[u32]>::to_vec),
+    ("for_each", contenders::for_each, contenders::arrow_for_each, <[u32]>::to_vec),
+    ("runs", contenders::runs, contenders::arrow_runs, run_bounds),
+    ("count_ones", contenders::count_ones, contenders::arrow_count_ones, |positions| {
+        vec![positions.len() as u32]
+    }),
+    ("(ones)", contenders::wrapped_ones, contenders::wrapped_arrow_ones, <[u32]>::to_vec),
+    ("(zeros)", contenders::wrapped_zeros, contenders::wrapped_arrow_ones, <[u32]>::to_vec),
+    ("(runs)", contenders::wrapped_runs, contenders::wrapped_arrow_runs, run_bounds),
+];
 
-    println!("how many times as fast as Arrow's\n{:20}     ones     runs  count_ones", "");
-    let mut rows = Vec::new();
+fn compare(args: &Args, peers: &str, comparisons: &[Comparison]) -> Result<()> {
+    let print = |name: &str, cells: &mut dyn Iterator<Item = f64>| {
+        println!("{name:20}{}", cells.map(|cell| format!("{cell:11.2}")).collect::<String>());
+    };
+    println!("how many times as fast as {peers}; (x) is x inside a user's iterator");
+    println!("{:20}{}", "", comparisons.iter().map(|(name, ..)| format!("{name:>11}")).collect::<String>());
+    let mut columns = vec![Vec::new(); comparisons.len()];
     for set in sets(args) {
         let set = set?;
-        let row @ [ones, runs, count] = [
-            set.race(&[ones, arrow_ones], <[u32]>::to_vec),
-            set.race(&[runs, arrow_runs], run_bounds),
-            set.race(&[count_ones, arrow_count_ones], |positions| vec![positions.len() as u32]),
-        ]
-        .map(|race| race.speedup(0, 1));
-        println!("{:20} {ones:8.2} {runs:8.2} {count:11.2}", set.name);
-        rows.push(row);
+        for (&(_, ours, peer, expected), column) in comparisons.iter().zip(&mut columns) {
+            column.push(set.race(&[ours, peer], expected).speedup(0, 1));
+        }
+        print(&set.name, &mut columns.iter().map(|column| column[column.len() - 1]));
     }
-    for (column, name) in ["ones", "runs", "count_ones"].into_iter().enumerate() {
-        println!("{name}: {}", summary(&rows.iter().map(|row| row[column]).collect::<Vec<_>>()));
-    }
+    print("geometric mean", &mut columns.iter().map(|column| geometric_mean(column)));
     Ok(())
 }
 
@@ -158,7 +173,9 @@ fn main() -> Result<()> {
     println!("path: {path:?}");
     match args.mode {
         Mode::Bulk => bulk(&args)?,
-        Mode::Arrow => arrow(&args)?,
+        Mode::Lengths => lengths::run(args.path),
+        Mode::Arrow => compare(&args, "Arrow's", &ARROW)?,
+        Mode::Twins => compare(&args, "the plain job, or a popcount loop", &twins::TWINS)?,
         Mode::Scaling => scaling::run(path),
     }
     Ok(())

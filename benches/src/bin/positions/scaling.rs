@@ -7,6 +7,7 @@ use bitrev::internals::Level;
 use bitrev::internals::bitmap;
 use bitrev_benches::{Race, SCALING_BYTES, print_scaling};
 
+use crate::contenders::positions_on;
 use crate::inputs::Density;
 
 /// Does a job on a bitmap, with room for its positions.
@@ -22,10 +23,9 @@ pub fn run(path: Level) {
     // Half the bits are set only on average.
     let mut output = vec![1_u64; WORDS + WORDS / 100];
 
-    let positions_into: Job =
-        |path, bitmap, output| _ = bitmap::positions_into(path, bitmap, output).unwrap();
+    let positions_into: Job = |path, bitmap, output| _ = positions_on(Some(path), bitmap, output);
     let jobs: [(&str, &[u64], Job); 4] = [
-        ("count_ones", &sparse, |path, bitmap, _| _ = black_box(bitmap::count_ones(path, bitmap))),
+        ("count_ones", &sparse, |path, bitmap, _| _ = black_box(bitmap::count_ones(|| path, bitmap))),
         ("positions_into 0.1%", &sparse, positions_into),
         ("positions_into 50%", &dense, positions_into),
         ("next_one, none set", &empty, |_, bitmap, _| assert_eq!(bitmap.next_one(0), None)),

@@ -1,0 +1,72 @@
+//! Finds the nearest bit of one value, in either direction.
+
+use super::chunks::{CHUNK_BITS, Chunks};
+use super::order::Order;
+use super::view::Bitmap;
+use crate::Word;
+
+/// A gap of this many chunks is likely to go on, and is crossed with vectors.
+#[cfg(vectors)]
+const SHORT_GAP: usize = 32;
+
+/// The first position from `from` on, or back, whose bit is `SET`.
+#[inline(always)]
+pub(super) fn nearest<W: Word, O: Order, const SET: bool, const FORWARD: bool>(
+    Bitmap { words, offset, len, .. }: Bitmap<'_, W, O>,
+    from: usize,
+) -> Option<usize> {
+    let from = if FORWARD { Some(from).filter(|&from| from < len)? } else { from.min(len.checked_sub(1)?) };
+    let (start, stop) = (offset + from, if FORWARD { offset + len - 1 } else { offset });
+    let (chunks, mut index) = (Chunks::<W, O, SET>::new(words), start / CHUNK_BITS);
+    let ahead =
+        if FORWARD { O::mask_from(start % CHUNK_BITS) } else { O::Reversed::mask_from(!start % CHUNK_BITS) };
+    // SAFETY: both ends lie in the view, so the chunks between them are whole.
+    let bits = unsafe {
+        match chunks.clipped(index) & ahead {
+            0 if index == stop / CHUNK_BITS => return None,
+            0 => {
+                index = first_not_empty::<W, O, SET, FORWARD>(chunks, index, stop / CHUNK_BITS);
+                Some(chunks.clipped(index)).filter(|&bits| bits != 0)?
+            }
+            bits => bits,
+        }
+    };
+    let bit = if FORWARD { O::first(bits) } else { (CHUNK_BITS - 1) ^ O::Reversed::first(bits) };
+    // A bit outside the view gives a position that is too large, at either end.
+    Some((index * CHUNK_BITS + bit).wrapping_sub(offset)).filter(|&position| position < len)
+}
+
+/// The first chunk after `index`, on the way to `stop`, that is not empty; or else `stop`.
+///
+/// # Safety
+///
+/// `stop` lies in that direction, and the chunks between the two lie wholly within the words.
+#[inline(always)]
+pub(super) unsafe fn first_not_empty<W: Word, O: Order, const SET: bool, const FORWARD: bool>(
+    chunks: Chunks<'_, W, O, SET>,
+    mut index: usize,
+    stop: usize,
+) -> usize {
+    let moved =
+        |index: usize, by: usize| if FORWARD { index.wrapping_add(by) } else { index.wrapping_sub(by) };
+    #[cfg(vectors)]
+    if (if FORWARD { stop.wrapping_sub(index) } else { index.wrapping_sub(stop) }) > 2 * SHORT_GAP {
+        for _ in 0..SHORT_GAP {
+            index = moved(index, 1);
+            // SAFETY: it lies between the two.
+            if unsafe { chunks.unordered(index) } != 0 {
+                return index;
+            }
+        }
+        let between = if FORWARD { index + 1..stop } else { stop.wrapping_add(1)..index };
+        // SAFETY: so do these.
+        index = moved(index, unsafe { chunks.gap::<FORWARD>(between, 0) });
+    }
+    loop {
+        index = moved(index, 1);
+        // SAFETY: until it is `stop`, it lies between the two.
+        if index == stop || unsafe { chunks.unordered(index) } != 0 {
+            return index;
+        }
+    }
+}
