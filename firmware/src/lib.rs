@@ -14,6 +14,7 @@ mod board;
 #[cfg_attr(target_pointer_width = "32", path = "link/debugger.rs")]
 mod link;
 pub mod suite;
+pub mod views;
 
 pub use board::fault;
 pub use link::exit;

@@ -4,6 +4,7 @@
 #![no_std]
 
 pub mod baseline;
+pub mod bulk;
 pub mod conformance;
 
 const THREADS: u32 = 128;

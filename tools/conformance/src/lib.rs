@@ -6,6 +6,7 @@
 
 #![no_std]
 
+pub mod bulk;
 pub mod inputs;
 mod int;
 mod mismatch;

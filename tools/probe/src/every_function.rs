@@ -1,8 +1,9 @@
 //! Instantiates every public function of `bitrev` for every `Word`, so that all of it shows in the LLVM IR.
 
 use core::hint::black_box as used;
+use core::mem::MaybeUninit;
 
-use bitrev::{Bitmap, Error, Word, lanes, small_stack, soft};
+use bitrev::{BitOrder, Bitmap, Error, Word, lanes, small_stack, soft, uninit};
 
 fn generic<T: Word>(x: T, bits: u32, data: &mut [T], source: &[T], array: &mut [T; 64]) -> Result<(), Error> {
     used((bitrev::brev(x), bitrev::brev_low(x, bits), bitrev::checked_brev_low(x, bits)));
@@ -18,17 +19,36 @@ fn generic<T: Word>(x: T, bits: u32, data: &mut [T], source: &[T], array: &mut [
     bitrev::permute_into(source, data)?;
     bitrev::permute_rows(data, bits as usize)?;
     bitrev::permute_chunks(data, bits as usize)?;
+    bitrev::permute_rows_into(source, data, bits as usize)?;
+    bitrev::permute_chunks_into(source, data, bits as usize)?;
     bitrev::permute_array(array);
     small_stack::permute(data)?;
     small_stack::permute_into(source, data)?;
     small_stack::permute_rows(data, bits as usize)?;
     small_stack::permute_chunks(data, bits as usize)?;
+    small_stack::permute_rows_into(source, data, bits as usize)?;
+    small_stack::permute_chunks_into(source, data, bits as usize)?;
     iterate(bitrev::swap_pairs(data.len())?);
 
-    let bitmap = Bitmap::new(source, bits as usize, data.len())?;
-    used((bitmap.count_ones(), bitmap.next_one(data.len())));
+    let fresh = &mut [MaybeUninit::uninit(); 4];
+    uninit::brev_each_into(source, fresh)?;
+    uninit::ctz_each_into(source, fresh)?;
+    uninit::permute_into(source, fresh)?;
+    uninit::permute_rows_into(source, fresh, bits as usize)?;
+    uninit::permute_chunks_into(source, fresh, bits as usize)?;
+
+    bitrev::brev_range(data, bits as usize, source.len())?;
+    methods(Bitmap::new(source, bits as usize, data.len())?, data.len())?;
+    methods(Bitmap::from_words(source)?.msb_first(), data.len())
+}
+
+fn methods<T: Word, O: BitOrder>(bitmap: Bitmap<T, O>, at: usize) -> Result<(), Error> {
+    used((bitmap.count_ones(), bitmap.count_zeros(), bitmap.get(at), bitmap.slice(1..at)?.is_empty()));
+    used((bitmap.next_one(at), bitmap.next_zero(at), bitmap.prev_one(at), bitmap.prev_zero(at)));
     iterate(bitmap.ones());
+    iterate(bitmap.zeros());
     iterate(bitmap.runs());
+    used((bitmap.ones().fill(1, &mut [0_i32])?, bitmap.zeros().fill(1, &mut [0_i64])?));
     used((bitmap.positions_into(&mut [0_u16])?, bitmap.positions_into(&mut [0_u32])?));
     used((bitmap.positions_into(&mut [0_u64])?, bitmap.positions_into(&mut [0_usize])?));
     Ok(())

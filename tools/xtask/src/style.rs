@@ -22,6 +22,7 @@ pub fn run(sh: &Shell) -> Result<()> {
         "--workspace --all-targets --features bitrev/rayon,bitrev/tables,bitrev/defmt",
         "--package bitrev --all-targets",
         "--package bitrev-cuda --no-default-features",
+        "--package bitrev-check-entry --features bulk",
         "--package bitrev-entry --package bitrev-check-entry --package own-kernel --features rust-cuda",
     ] {
         let selection = selection.split(' ');

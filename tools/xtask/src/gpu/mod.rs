@@ -5,6 +5,9 @@ mod compile;
 mod counts;
 mod lint;
 mod shipped;
+mod threads;
+
+use std::path::PathBuf;
 
 use anyhow::Result;
 use xshell::Shell;
@@ -23,6 +26,12 @@ pub enum Task {
     Sass,
     /// Fail if GPU code uses a bit count or a byte swap that Rust-CUDA cannot compile
     Lint,
+    /// Check the bulk functions of `bitrev` inside GPU threads, on the emulator
+    Threads {
+        /// Another compiler's build of tools/check-kernels/entry, with its feature `bulk`
+        #[arg(long)]
+        ptx: Option<PathBuf>,
+    },
 }
 
 impl Task {
@@ -32,6 +41,7 @@ impl Task {
             Self::Ptx { check: true } => shipped::check(sh),
             Self::Sass => counts::run(sh),
             Self::Lint => lint::run(sh),
+            Self::Threads { ptx } => threads::run(sh, ptx.as_deref()),
         }
     }
 }
@@ -40,5 +50,6 @@ impl Task {
 pub fn test(sh: &Shell) -> Result<()> {
     shipped::check(sh)?;
     counts::run(sh)?;
+    threads::run(sh, None)?;
     lint::run(sh)
 }

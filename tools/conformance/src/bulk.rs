@@ -1,0 +1,173 @@
+//! The bulk functions against the oracle, with no buffer of their own, so that a microcontroller or a GPU thread
+//! can run the checks. A mismatch gives the index at fault as its input.
+
+use core::mem::MaybeUninit;
+
+use bitrev::{BitOrder, Bitmap, Error, Ones, Position, small_stack, uninit};
+
+use crate::{Int, Mismatch, Outcome, compare, oracle};
+
+#[inline(always)]
+fn holds(index: usize, claim: bool) -> Result<(), Mismatch> {
+    compare(index, Some(1), Some(claim.into()))
+}
+
+#[inline(always)]
+fn accepted<T>(result: Result<T, Error>) -> Result<T, Mismatch> {
+    result.map_err(|_| Mismatch { type_name: "Error", input: 0, bits: None, expected: Some(0), actual: None })
+}
+
+fn as_uninit<T: Int>(values: &mut [T]) -> &mut [MaybeUninit<T>] {
+    // SAFETY: the layout is the same, and the functions under test write only integers.
+    unsafe { &mut *(core::ptr::from_mut(values) as *mut [MaybeUninit<T>]) }
+}
+
+/// Every method of a view, least significant bit first. `output` has room for `len` positions.
+pub fn lsb_first<W: Int, P: Int + Position>(
+    words: &[W],
+    offset: usize,
+    len: usize,
+    output: &mut [P],
+) -> Outcome {
+    let view = accepted(Bitmap::from_words(words).and_then(|all| all.slice(offset..offset + len)))?;
+    methods(view, |position| oracle::bit(words, offset + position, false), output)
+}
+
+/// The same, most significant bit first.
+pub fn msb_first<W: Int, P: Int + Position>(
+    words: &[W],
+    offset: usize,
+    len: usize,
+    output: &mut [P],
+) -> Outcome {
+    let view = accepted(Bitmap::new(words, offset, len))?.msb_first();
+    methods(view, |position| oracle::bit(words, offset + position, true), output)
+}
+
+fn methods<W: Int, O: BitOrder, P: Int + Position>(
+    view: Bitmap<W, O>,
+    bit: impl Fn(usize) -> bool,
+    output: &mut [P],
+) -> Outcome {
+    let written = accepted(view.positions_into_uninit(as_uninit(output)))?;
+    let (mut runs, mut run, mut count, mut was_set) = (view.runs(), 0..0, 0, false);
+    let (mut last_one, mut last_zero) = (None, None);
+    for position in 0..view.len() {
+        let is_set = bit(position);
+        holds(position, view.get(position) == Some(is_set))?;
+        let last = if is_set { last_one.replace(position) } else { last_zero.replace(position) };
+        let after = last.map_or(0, |last| last + 1);
+        compare(position, Some(position), if is_set { view.next_one(after) } else { view.next_zero(after) })?;
+        compare(position, last_one, view.prev_one(position))?;
+        compare(position, last_zero, view.prev_zero(position))?;
+        if is_set {
+            compare(
+                position,
+                Some(position),
+                written.get(count).map(|position| position.to_bits() as usize),
+            )?;
+            count += 1;
+        }
+        if is_set && !was_set {
+            run = runs.next().unwrap_or_default();
+            compare(position, Some(position), Some(run.start))?;
+        }
+        holds(position, run.contains(&position) == is_set)?;
+        was_set = is_set;
+    }
+    let len = view.len();
+    holds(len, runs.next().is_none() && run.end <= len && written.len() == count)?;
+    holds(len, view.count_ones() == count && view.count_zeros() == len - count)?;
+    compare(len, None, view.next_one(last_one.map_or(0, |last| last + 1)))?;
+    compare(len, None, view.next_zero(last_zero.map_or(0, |last| last + 1)))?;
+    Ok(iterator(view.ones(), len, &bit, output)? + iterator(view.zeros(), len, &bit, output)?)
+}
+
+/// Takes positions in turn by each method, until the two ends meet.
+fn iterator<W: Int, O: BitOrder, const SET: bool, P: Int + Position>(
+    mut actual: Ones<W, O, SET>,
+    len: usize,
+    bit: impl Fn(usize) -> bool,
+    output: &mut [P],
+) -> Outcome {
+    let mut expected = (0..len).filter(|&position| bit(position) == SET);
+    let tally =
+        |(count, sum): (usize, usize), position| (count + 1, sum.wrapping_mul(3).wrapping_add(position));
+    let totals = expected.clone().fold((0, 0), tally);
+    holds(len, actual.clone().fold((0, 0), tally) == totals && actual.clone().count() == totals.0)?;
+    for turn in 0..=len {
+        let next = expected.next();
+        compare(turn, next, actual.next())?;
+        compare(turn, expected.next_back(), actual.next_back())?;
+        compare(turn, expected.nth(turn * 5 % 37), actual.nth(turn * 5 % 37))?;
+        let room = (turn % 7).min(output.len());
+        let filled = accepted(actual.fill(P::from_bits(100), &mut output[..room]))?;
+        for (index, position) in output[..room].iter().enumerate() {
+            let position = (index < filled).then(|| (position.to_bits() as usize).wrapping_sub(100));
+            compare(turn, expected.next(), position)?;
+        }
+        if next.is_none() {
+            break;
+        }
+    }
+    Ok(1)
+}
+
+/// `brev_range`, on a copy of `words` in `scratch`, which is as long.
+pub fn range<W: Int>(words: &[W], offset: usize, len: usize, scratch: &mut [W]) -> Outcome {
+    for (to, &word) in scratch.iter_mut().zip(words) {
+        *to = word;
+    }
+    accepted(bitrev::brev_range(scratch, offset, len))?;
+    for index in 0..words.len() * W::BITS as usize {
+        holds(index, oracle::bit(scratch, index, false) == oracle::mirrored_bit(words, offset, len, index))?;
+    }
+    Ok(1)
+}
+
+/// Each function that writes a destination, and then its twin in place. `source` has `parts` times a power of two
+/// elements, and `scratch` as many.
+pub fn destinations<W: Int>(source: &[W], parts: usize, scratch: &mut [W]) -> Outcome {
+    let len = source.len() / parts;
+    let mirror = |index: usize| oracle::permuted_index(index, len);
+    macro_rules! check {
+        ($into:expr, $in_place:expr, |$index:ident| $once:expr, $twice:expr) => {
+            each_is(accepted($into)?, |$index| $once)?;
+            accepted($in_place)?;
+            each_is(scratch, |$index| $twice)?;
+        };
+    }
+    check!(
+        uninit::permute_rows_into(source, as_uninit(scratch), parts),
+        bitrev::permute_rows(scratch, parts),
+        |index| source[mirror(index / parts) * parts + index % parts],
+        source[index]
+    );
+    check!(
+        uninit::permute_chunks_into(source, as_uninit(scratch), len),
+        bitrev::permute_chunks(scratch, len),
+        |index| source[index / len * len + mirror(index % len)],
+        source[index]
+    );
+    check!(
+        uninit::permute_into(&source[..len], as_uninit(&mut scratch[..len])),
+        small_stack::permute(&mut scratch[..len]),
+        |index| source[mirror(index)],
+        source[index]
+    );
+    each_is(accepted(uninit::brev_each_into(source, as_uninit(scratch)))?, |index| {
+        oracle::brev(source[index])
+    })?;
+    bitrev::brev_each(scratch);
+    bitrev::ctz_each(scratch);
+    each_is(scratch, |index| oracle::ctz_lane(source[index]))?;
+    bitrev::brev_each(scratch);
+    each_is(accepted(uninit::ctz_each_into(source, as_uninit(scratch)))?, |index| {
+        oracle::ctz_lane(source[index])
+    })?;
+    Ok(1)
+}
+
+fn each_is<W: Int>(actual: &[W], expected: impl Fn(usize) -> W) -> Result<(), Mismatch> {
+    (0..actual.len()).try_for_each(|index| holds(index, actual[index] == expected(index)))
+}
