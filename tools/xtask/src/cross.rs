@@ -44,7 +44,8 @@ pub fn run(sh: &Shell, args: &Args) -> Result<()> {
         install::debian(sh, qemu, &["qemu-user"])?;
         let target = format!("{arch}-unknown-linux-gnu");
         let setting = |name: &str| format!("CARGO_TARGET_{}_{name}", target.to_uppercase().replace('-', "_"));
-        let test = ["test", "--quiet", "--package", "bitrev", "--features", "rayon"];
+        // The features of the stage `tests`, whose build x86 then shares.
+        let test = ["test", "--quiet", "--package", "bitrev", "--features", "rayon,tables"];
 
         let cargo = if arch == env::consts::ARCH {
             sh.cmd("cargo").args(test).env(setting("RUNNER"), format!("{qemu} -cpu {model}"))

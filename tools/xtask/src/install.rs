@@ -3,6 +3,7 @@
 //! Debian packages go into the system. All else goes into `BITREV_TOOLS`, by default `target/tools`.
 
 use std::env;
+use std::fs::File;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
@@ -15,12 +16,20 @@ pub fn tool_dir(name: &str) -> PathBuf {
     env::var_os("BITREV_TOOLS").map_or_else(|| project::work_dir("tools"), PathBuf::from).join(name)
 }
 
+/// Waits until no other stage is installing with `manager`, and keeps others waiting while the result lives.
+pub fn turn(manager: &str) -> Result<File> {
+    let lock = File::create(project::work_dir(&format!("{manager}.lock")))?;
+    lock.lock()?;
+    Ok(lock)
+}
+
 fn on_path(program: &str) -> Option<PathBuf> {
     which::which(program).ok()
 }
 
 /// Makes sure that `program` is on `PATH`, from the given Debian packages if need be.
 pub fn debian(sh: &Shell, program: &str, packages: &[&str]) -> Result<()> {
+    let _turn = turn("apt")?;
     if on_path(program).is_some() {
         return Ok(());
     }
@@ -38,7 +47,7 @@ pub fn debian(sh: &Shell, program: &str, packages: &[&str]) -> Result<()> {
 
 /// The prefix of an environment of conda-forge packages, created if need be. `arguments` may hold `--no-deps`.
 pub fn conda(sh: &Shell, name: &str, arguments: &[&str]) -> Result<PathBuf> {
-    let prefix = tool_dir(name);
+    let (prefix, _turn) = (tool_dir(name), turn("conda")?);
     // Written last, so that an interrupted installation is repeated.
     let complete = prefix.join("complete");
     if complete.exists() {

@@ -25,6 +25,7 @@ pub fn run(sh: &Shell) -> Result<()> {
 }
 
 fn toolchain(sh: &Shell) -> Result<PathBuf> {
+    let _turn = install::turn("rustup")?;
     let installed = || cmd!(sh, "rustup run {VERSION} rustc --print sysroot").quiet().ignore_stderr().read();
     let from_rustup = installed().or_else(|_| {
         eprintln!("installing Rust {VERSION} with rustup, or else from conda-forge");

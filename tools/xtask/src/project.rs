@@ -20,5 +20,6 @@ pub fn work_dir(name: &str) -> PathBuf {
 pub fn shell() -> Result<Shell> {
     let sh = Shell::new()?;
     sh.change_dir(root());
+    sh.create_dir(work_dir(""))?;
     Ok(sh)
 }

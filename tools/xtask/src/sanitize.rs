@@ -7,7 +7,7 @@ use crate::{install, project};
 
 pub fn run(sh: &Shell) -> Result<()> {
     let host = cmd!(sh, "rustc --print host-tuple").quiet().read()?;
-    let test = || cmd!(sh, "cargo test --quiet --package bitrev --features rayon --tests");
+    let test = || cmd!(sh, "cargo test --quiet --package bitrev --features rayon,tables --tests");
     // An explicit target keeps the sanitizer out of build scripts.
     test()
         .args(["--target", &host, "--target-dir"])

@@ -58,7 +58,7 @@ fn rustc_release(sh: &Shell) -> Result<String> {
 /// A rustc whose sysroot has the `rust-src` component.
 fn rustc_with_sources(sh: &Shell) -> Result<PathBuf> {
     let toolchain = PathBuf::from(cmd!(sh, "rustc --print sysroot").quiet().read()?);
-    let rustc = toolchain.join("bin/rustc");
+    let (rustc, _turn) = (toolchain.join("bin/rustc"), install::turn("rustup")?);
     let overlay = project::work_dir("toolchain-with-sources");
     let wrapper = overlay.join("rustc");
     if toolchain.join(SOURCES).exists() {
