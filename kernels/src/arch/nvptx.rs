@@ -34,6 +34,10 @@ instruction!(swap_bytes(u32: reg32) -> (u32: reg32) = "prmt.b32 {}, {}, 0, 0x012
 instruction!(swap_halves(u32: reg32) -> (u32: reg32) = "prmt.b32 {}, {}, 0, 0x1032;");
 
 /// Tells the optimiser a count's range, so that it drops the checks that depend on it.
+///
+/// # Safety
+///
+/// `count` is at most `limit`.
 #[inline(always)]
 unsafe fn at_most(count: u32, limit: u32) -> u32 {
     // SAFETY: the caller's promise.

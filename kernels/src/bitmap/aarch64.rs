@@ -42,6 +42,15 @@ impl Scan for Neon {
     ) {
         section.count_or_look_up(output, density);
     }
+
+    #[inline(always)]
+    fn decode_short<W: Word, O: Order, const SET: bool, P: Position>(
+        self,
+        section: &mut Section<'_, Self, W, O, SET, P>,
+        output: &mut Output<P>,
+    ) {
+        section.look_up_if_dense(output);
+    }
 }
 
 impl Widen for Neon {

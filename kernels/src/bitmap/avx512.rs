@@ -3,6 +3,7 @@
 #![expect(clippy::incompatible_msrv, reason = "built only by compilers that have these intrinsics")]
 
 use core::arch::x86_64::*;
+use core::array;
 use core::mem::{MaybeUninit, transmute};
 
 use super::chunks::CHUNK_BITS;
@@ -63,6 +64,23 @@ impl Scan for Avx512 {
         unsafe {
             let line = transmute::<[usize; LINE_CHUNKS], __m512i>(line);
             _mm512_test_epi64_mask(line, line)
+        }
+    }
+
+    #[inline(always)]
+    fn nonzero_section(self, line: impl Fn(usize) -> [usize; LINE_CHUNKS]) -> u64 {
+        // SAFETY: `self` proves the features, and any bytes are a vector.
+        unsafe {
+            let lines = [line(0), line(1), line(2), line(3), line(4), line(5), line(6), line(7)];
+            let [a, b, c, d, e, f, g, h] = transmute::<[[usize; LINE_CHUNKS]; 8], [__m512i; 8]>(lines);
+            // Packing saturates, so a chunk shrinks to a byte that is zero only if the chunk was.
+            let low = _mm512_packs_epi32(_mm512_packs_epi32(a, b), _mm512_packs_epi32(c, d));
+            let high = _mm512_packs_epi32(_mm512_packs_epi32(e, f), _mm512_packs_epi32(g, h));
+            // It leaves every fourth pair of chunks in each quarter of the vector.
+            let order =
+                transmute::<[u16; 32], __m512i>(array::from_fn(|pair| (pair % 4 * 8 + pair / 4) as u16));
+            let bytes = _mm512_permutexvar_epi16(order, _mm512_packs_epi16(low, high));
+            _mm512_test_epi8_mask(bytes, bytes)
         }
     }
 

@@ -121,18 +121,18 @@ impl<'a, W: Word, O: Order, const SET: bool> Chunks<'a, W, O, SET> {
     #[cold]
     #[inline(never)]
     pub(super) unsafe fn gap<const FORWARD: bool>(self, chunks: Range<usize>, level: usize) -> usize {
-        const STEP: usize = 16;
-        let mut skipped = 0;
-        while chunks.len() - skipped >= STEP {
-            let first = if FORWARD { chunks.start + skipped } else { chunks.end - skipped - STEP };
+        const STEP: usize = 32;
+        let is_level = |step: &usize| {
+            let first = if FORWARD { chunks.start + step * STEP } else { chunks.end - (step + 1) * STEP };
             // SAFETY: the step lies within the range.
             let step = unsafe { self.several::<STEP>(first) };
-            if step.iter().fold(0, |others, bits| others | (bits ^ level)) != 0 {
-                break;
+            if level == 0 {
+                step.iter().fold(0, |any, bits| any | bits) == 0
+            } else {
+                step.iter().fold(level, |all, bits| all & bits) == level
             }
-            skipped += STEP;
-        }
-        skipped
+        };
+        (0..chunks.len() / STEP).take_while(is_level).count() * STEP
     }
 }
 

@@ -19,7 +19,7 @@ pub(super) unsafe trait Method: Copy {
     ///
     /// # Safety
     ///
-    /// There is room for the positions and the overshoot. Unless the unit compresses, `bits` is not zero.
+    /// There is room for the positions and the overshoot. For [`Counting`], `bits` is not zero.
     unsafe fn write<P: Position>(self, bits: u64, base: P, to: *mut P);
 }
 

@@ -121,20 +121,9 @@ impl<W: Word, O: BitOrder, const SET: bool> Iterator for Ones<'_, W, O, SET> {
 
     #[inline]
     fn fold<B, F: FnMut(B, usize) -> B>(mut self, mut folded: B, mut f: F) -> B {
-        // A batch is decoded with no branch per bit, which a loop over one word mispredicts.
         #[cfg(vectors)]
-        if self.scanner.middle().len() >= 4 && u32::try_from(self.view_len).is_ok() {
-            let mut batch = [MaybeUninit::<u32>::uninit(); 1024];
-            loop {
-                let count = run::fill(Level::best, &mut self.scanner, 0, &mut batch);
-                for position in &batch[..count] {
-                    // SAFETY: that many have been written.
-                    folded = f(folded, unsafe { position.assume_init() } as usize);
-                }
-                if count < batch.len() {
-                    return folded;
-                }
-            }
+        if self.scanner.middle().len() >= 6 && u32::try_from(self.view_len).is_ok() {
+            return run::fold_in_batches(self.scanner, folded, f);
         }
         loop {
             while self.scanner.front != 0 {
@@ -176,7 +165,7 @@ impl<'a, W: Word, O: BitOrder> Runs<'a, W, O> {
     /// Where the bits next change, given that they are now all `level`: 0 or all ones.
     #[inline(always)]
     fn next_edge(&mut self, level: usize) -> Option<usize> {
-        while self.edges.front == 0 {
+        if self.edges.front == 0 {
             self.edges.seek(level).then_some(())?;
             self.edges.front ^= (self.edges.front << 1) | (level & 1);
         }

@@ -121,6 +121,28 @@ pub(super) fn fill<W: Word, O: Order, const SET: bool, P: Position>(
     dispatch!(level(), unit => unit.fill(scanner, base, output))
 }
 
+/// [`Iterator::fold`] for positions that fit a `u32`. A batch is decoded with no branch per bit, which a loop over
+/// one chunk would mispredict.
+#[cfg(vectors)]
+#[inline]
+pub(super) fn fold_in_batches<W: Word, O: Order, const SET: bool, B>(
+    mut scanner: Scanner<'_, W, O, SET>,
+    mut folded: B,
+    mut f: impl FnMut(B, usize) -> B,
+) -> B {
+    let mut batch = [MaybeUninit::<u32>::uninit(); 768];
+    loop {
+        let count = fill(Level::best, &mut scanner, 0, &mut batch);
+        for position in &batch[..count] {
+            // SAFETY: that many have been written.
+            folded = f(folded, unsafe { position.assume_init() } as usize);
+        }
+        if scanner.front == 0 {
+            return folded;
+        }
+    }
+}
+
 /// Checks that every position in a view of `len` bits still fits `P` with `base` added.
 #[inline]
 pub(super) fn positions_fit<P: Position>(len: usize, base: P) -> Result<(), Error> {

@@ -47,20 +47,28 @@ pub(super) unsafe fn first_not_empty<W: Word, O: Order, const SET: bool, const F
     mut index: usize,
     stop: usize,
 ) -> usize {
+    debug_assert!(if FORWARD { index < stop } else { index > stop });
     let moved =
         |index: usize, by: usize| if FORWARD { index.wrapping_add(by) } else { index.wrapping_sub(by) };
     #[cfg(vectors)]
-    if (if FORWARD { stop.wrapping_sub(index) } else { index.wrapping_sub(stop) }) > 2 * SHORT_GAP {
-        for _ in 0..SHORT_GAP {
-            index = moved(index, 1);
-            // SAFETY: it lies between the two.
-            if unsafe { chunks.unordered(index) } != 0 {
-                return index;
+    {
+        const STEP: usize = 8;
+        let (distance, mut steps) = (|index: usize| if FORWARD { stop - index } else { index - stop }, 0);
+        while distance(index) > STEP {
+            for _ in 0..STEP {
+                index = moved(index, 1);
+                // SAFETY: it lies between the two.
+                if unsafe { chunks.unordered(index) } != 0 {
+                    return index;
+                }
+            }
+            steps += 1;
+            if steps == SHORT_GAP / STEP && distance(index) > SHORT_GAP {
+                let between = if FORWARD { index + 1..stop } else { stop + 1..index };
+                // SAFETY: so do these.
+                index = moved(index, unsafe { chunks.gap::<FORWARD>(between, 0) });
             }
         }
-        let between = if FORWARD { index + 1..stop } else { stop.wrapping_add(1)..index };
-        // SAFETY: so do these.
-        index = moved(index, unsafe { chunks.gap::<FORWARD>(between, 0) });
     }
     loop {
         index = moved(index, 1);

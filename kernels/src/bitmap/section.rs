@@ -22,6 +22,16 @@ pub(super) trait Scan: Unit {
     /// A bit for each chunk, set if the chunk is not zero.
     fn nonzero(self, line: [usize; LINE_CHUNKS]) -> u8;
 
+    /// The same for a whole section, given a way to load each of its lines.
+    #[inline(always)]
+    fn nonzero_section(self, line: impl Fn(usize) -> [usize; LINE_CHUNKS]) -> u64 {
+        let mut marked = 0;
+        for number in 0..SECTION_CHUNKS / LINE_CHUNKS {
+            marked |= u64::from(self.nonzero(line(number))) << (number * LINE_CHUNKS);
+        }
+        marked
+    }
+
     /// Reverses the bits of each lane of type `W`, or of the whole if that is narrower.
     fn reverse_lanes<W: Word>(self, bits: u64) -> u64;
 
@@ -33,14 +43,13 @@ pub(super) trait Scan: Unit {
         density: usize,
     );
 
-    /// Like [`decode`](Self::decode), for a short view, whose empty chunks are marked too.
-    #[inline(always)]
+    /// Like [`decode`](Self::decode), for a short view. It has chunks, and its empty ones are marked too. Those
+    /// that stay marked are the last ones.
     fn decode_short<W: Word, O: Order, const SET: bool, P: Position>(
         self,
-        _section: &mut Section<'_, Self, W, O, SET, P>,
-        _output: &mut Output<P>,
-    ) {
-    }
+        section: &mut Section<'_, Self, W, O, SET, P>,
+        output: &mut Output<P>,
+    );
 
     /// Writes as many of the chunk's positions as fit, and nothing else. Gives the bits that did not fit.
     #[inline(always)]
@@ -87,7 +96,7 @@ pub(super) struct Section<'a, U, W, O, const SET: bool, P> {
     pub(super) first: usize,
     /// Its first position.
     pub(super) base: P,
-    /// The chunks that are not empty, and are still to be written. They lie wholly within the words.
+    /// The chunks that are still to be written, which lie wholly within the words. Only a short view's may be empty.
     pub(super) marked: u64,
     /// At least this many ones follow the section.
     pub(super) ones_after: usize,
@@ -101,6 +110,7 @@ impl<U: Scan, W: Word, O: Order, const SET: bool, P: Position> Section<'_, U, W,
     /// The chunk is marked, or was.
     #[inline(always)]
     pub(super) unsafe fn chunk(&self, number: u32) -> (u64, P) {
+        debug_assert!((number as usize) < SECTION_CHUNKS);
         // SAFETY: marked chunks are whole.
         let bits = unsafe { self.chunks.unordered(self.first + number as usize) } as u64;
         let bits = if O::MSB_FIRST { self.unit.reverse_lanes::<W>(bits) } else { bits };
@@ -120,7 +130,7 @@ impl<U: Scan, W: Word, O: Order, const SET: bool, P: Position> Section<'_, U, W,
         }
         let limit = output.end.addr().saturating_sub(M::OVERSHOOT * size_of::<P>());
         while self.marked != 0 {
-            // SAFETY: the chunk is marked, so it is not zero, and the test leaves room for the overshoot.
+            // SAFETY: the chunk is marked, and the test leaves room for the overshoot.
             unsafe {
                 let (bits, base) = self.chunk(self.marked.trailing_zeros());
                 let after = output.to.wrapping_add(bits.count_ones() as usize);
@@ -133,6 +143,18 @@ impl<U: Scan, W: Word, O: Order, const SET: bool, P: Position> Section<'_, U, W,
             self.marked &= self.marked - 1;
         }
         self.marked |= held;
+    }
+
+    /// [`Scan::decode_short`] for the units that cannot compress bytes. Only dense chunks repay the table.
+    #[inline(always)]
+    pub(super) fn look_up_if_dense(&mut self, output: &mut Output<P>)
+    where
+        U: Widen,
+    {
+        // SAFETY: the chunk is marked.
+        if self.marked & 1 != 0 && unsafe { self.chunk(0) }.0.count_ones() > 4 {
+            self.write(ByTable::<U, 0>(self.unit), output);
+        }
     }
 
     /// [`Scan::decode`] for the units that cannot compress bytes.

@@ -216,12 +216,14 @@ unsafe fn mark<W: Word, O: Order, const SET: bool>(
     // SAFETY: each line and each chunk ends within `len`.
     unsafe {
         if len >= SECTION_CHUNKS {
-            for line in 0..SECTION_CHUNKS / LINE_CHUNKS {
-                let at = line * LINE_CHUNKS;
-                // A sparse bitmap is scanned faster than the processor fetches it unasked.
-                prefetch::near(chunks.address(first + at).wrapping_byte_add(4096));
-                marked |= u64::from(unit.nonzero(chunks.several(first + at))) << at;
-            }
+            marked = unit.nonzero_section(
+                #[inline(always)]
+                |line| {
+                    // A sparse bitmap is scanned faster than the processor fetches it unasked.
+                    prefetch::near(chunks.address(first + line * LINE_CHUNKS).wrapping_byte_add(4096));
+                    chunks.several(first + line * LINE_CHUNKS)
+                },
+            );
         } else if len >= LINE_CHUNKS {
             // The last line overlaps the one before it.
             let mut at = len - LINE_CHUNKS;

@@ -49,6 +49,15 @@ impl Scan for Ssse3 {
     ) {
         section.count_or_look_up(output, density);
     }
+
+    #[inline(always)]
+    fn decode_short<W: Word, O: Order, const SET: bool, P: Position>(
+        self,
+        section: &mut Section<'_, Self, W, O, SET, P>,
+        output: &mut Output<P>,
+    ) {
+        section.look_up_if_dense(output);
+    }
 }
 
 /// Byte shuffles, 16 entries each, that zero-extend eight bytes to eight `P`.
@@ -97,6 +106,26 @@ impl Scan for Avx2 {
     }
 
     #[inline(always)]
+    fn nonzero_section(self, line: impl Fn(usize) -> [usize; LINE_CHUNKS]) -> u64 {
+        let mut zero_chunks = 0;
+        for half in 0..2 {
+            let lines = [line(4 * half), line(4 * half + 1), line(4 * half + 2), line(4 * half + 3)];
+            // SAFETY: `self` proves the feature, and any bytes are vectors.
+            unsafe {
+                let [a, b, c, d, e, f, g, h] = transmute::<[[usize; LINE_CHUNKS]; 4], [__m256i; 8]>(lines);
+                let low = _mm256_packs_epi32(_mm256_packs_epi32(a, b), _mm256_packs_epi32(c, d));
+                let high = _mm256_packs_epi32(_mm256_packs_epi32(e, f), _mm256_packs_epi32(g, h));
+                let pairs = _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packs_epi16(low, high));
+                let interleave = _mm_setr_epi8(0, 1, 8, 9, 2, 3, 10, 11, 4, 5, 12, 13, 6, 7, 14, 15);
+                let bytes = _mm256_shuffle_epi8(pairs, _mm256_broadcastsi128_si256(interleave));
+                let is_zero = _mm256_cmpeq_epi8(bytes, _mm256_setzero_si256());
+                zero_chunks |= u64::from(_mm256_movemask_epi8(is_zero) as u32) << (32 * half);
+            }
+        }
+        !zero_chunks
+    }
+
+    #[inline(always)]
     fn reverse_lanes<W: Word>(self, bits: u64) -> u64 {
         // SAFETY: `self` proves the feature.
         unsafe { reverse_lanes::<W>(bits) }
@@ -110,6 +139,15 @@ impl Scan for Avx2 {
         density: usize,
     ) {
         section.count_or_look_up(output, density);
+    }
+
+    #[inline(always)]
+    fn decode_short<W: Word, O: Order, const SET: bool, P: Position>(
+        self,
+        section: &mut Section<'_, Self, W, O, SET, P>,
+        output: &mut Output<P>,
+    ) {
+        section.look_up_if_dense(output);
     }
 }
 

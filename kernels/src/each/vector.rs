@@ -74,6 +74,10 @@ impl<U: Vectors> Each for U {
 }
 
 /// [`run`] on a unit that the processor has.
+///
+/// # Safety
+///
+/// As for that function.
 #[inline(always)]
 unsafe fn run_on<O: Op, T: Word, U: Vectors>(
     source: *const T,
@@ -140,6 +144,10 @@ unsafe fn run<O: Op, T: Word, V: Lanes>(source: *const T, destination: *mut T, b
 }
 
 /// The results for the `N` vectors at `from`.
+///
+/// # Safety
+///
+/// They are readable, and the processor has the instructions.
 #[inline(always)]
 unsafe fn results<O: Op, T: Word, V: Lanes, const N: usize>(from: *const T) -> [V; N] {
     // SAFETY: the caller vouches for the memory and the instructions.

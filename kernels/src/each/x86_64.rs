@@ -48,6 +48,10 @@ macro_rules! impl_vector {
         }
 
         /// Each byte's low nibble looked up in `low`, and its high nibble in `high`.
+        ///
+        /// # Safety
+        ///
+        /// The processor has the instructions.
         #[inline(always)]
         unsafe fn look_up(x: $vector, low: $vector, high: $vector) -> ($vector, $vector) {
             let nibble = splat(0x0f_u8);
@@ -56,6 +60,10 @@ macro_rules! impl_vector {
         }
 
         /// The trailing zeros of each byte, and `AT_ZERO` for zero.
+        ///
+        /// # Safety
+        ///
+        /// The processor has the instructions.
         #[inline(always)]
         unsafe fn ctz_8<const AT_ZERO: u8>(x: $vector) -> $vector {
             let (low, high) = const { (nibble_ctz(0, AT_ZERO), nibble_ctz(4, AT_ZERO)) };
@@ -67,12 +75,19 @@ macro_rules! impl_vector {
         }
 
         /// Each 32-bit lane's exponent as a float in its low byte, and its sign in the next; 0 for zero.
+        ///
+        /// # Safety
+        ///
+        /// The processor has the instructions.
         #[inline(always)]
         unsafe fn exponent(powers: $vector) -> $vector {
             // SAFETY: the caller vouches for the instructions.
             unsafe { shr_32::<23>(float_bits(to_float(powers))) }
         }
 
+        /// # Safety
+        ///
+        /// The processor has the instructions.
         #[inline(always)]
         unsafe fn ctz_64(x: $vector) -> $vector {
             // SAFETY: the caller vouches for the instructions.

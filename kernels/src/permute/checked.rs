@@ -113,6 +113,7 @@ pub fn permute_chunks_into<T: Copy, const TILES: bool>(
 /// The length is 0 or `2^bits`.
 #[inline]
 pub unsafe fn in_place<T, const TILES: bool>(data: &mut [T], bits: u32) {
+    debug_assert!(data.is_empty() || data.len() == 1 << bits);
     if has_bytes(data) {
         // SAFETY: the length is `2^bits`.
         unsafe { best!(TILES, in_place(data, bits)) };

@@ -210,7 +210,11 @@ impl Tasks {
     }
 }
 
-/// Does one share of a job, under the conditions of [`Tasks::run`].
+/// Does one share of a job.
+///
+/// # Safety
+///
+/// As for [`Tasks::run`].
 unsafe fn run_share<T>(level: Level, job: &Job, method: Method) {
     // SAFETY: the caller's conditions.
     unsafe {

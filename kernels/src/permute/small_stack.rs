@@ -1,6 +1,6 @@
 //! The permutations for a small stack, such as a coroutine's.
 //!
-//! Under an operating system, [`permute`](crate::permute()) and its relatives pass data through a 40 KiB buffer on
+//! Under an operating system, [`permute`](crate::permute()) and its relatives pass data through a 43 KiB buffer on
 //! the stack. These run on the smallest thread, of 16 KiB, and are several times slower on long data. On
 //! microcontrollers and GPUs the two families are the same.
 //!

@@ -80,6 +80,7 @@ unsafe fn mirror<V: Lanes>(start: *mut u8, offset: usize, len: usize) {
 /// As for [`mirror`], and that vector lies within the range.
 #[inline(always)]
 unsafe fn result<V: Lanes>(start: *const u8, sum: usize, at: usize) -> V {
+    debug_assert!(at + size_of::<V>() <= sum / 8);
     // SAFETY: both loads are of bytes that hold bits of the range.
     unsafe {
         let (from, shift) = (start.add(sum / 8 - at - size_of::<V>()), sum as u32 % 8);

@@ -1,4 +1,4 @@
-//! The bulk functions of `bitrev`, each called by single threads. These kernels are too large to ship, so
+//! Every function of `bitrev` for every word type, called by single threads. These kernels are too large to ship, so
 //! `cargo xtask threads` builds them.
 
 use bitrev_abi::{Arguments, Geometry, WARP_THREADS, kernels};
@@ -23,8 +23,8 @@ pub const WORDS: usize = 48;
 /// The bits of them that it views.
 pub const BITS: usize = 8 * WORDS;
 /// The checks that it makes.
-pub const CHECKS: [&str; 4] =
-    ["Bitmap", "msb_first", "brev_range", "the permutations and the _each functions"];
+pub const CHECKS: [&str; 5] =
+    ["Bitmap", "msb_first", "brev_range", "a function of uninit, or its twin", "another function"];
 
 /// One thread's input, room and results.
 #[derive(Clone, Copy, Debug)]

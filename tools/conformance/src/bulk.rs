@@ -3,8 +3,9 @@
 
 use core::mem::MaybeUninit;
 
-use bitrev::{BitOrder, Bitmap, Error, Ones, Position, small_stack, uninit};
+use bitrev::{BitOrder, Bitmap, Error, Ones, Position, lanes, small_stack, uninit};
 
+use crate::scalar::{Case, Op};
 use crate::{Int, Mismatch, Outcome, compare, oracle};
 
 #[inline(always)]
@@ -166,6 +167,39 @@ pub fn destinations<W: Int>(source: &[W], parts: usize, scratch: &mut [W]) -> Ou
         oracle::ctz_lane(source[index])
     })?;
     Ok(1)
+}
+
+/// Every public function that the other checks leave out, with the arguments of [`destinations`].
+pub fn all_others<W: Int>(source: &[W], parts: usize, scratch: &mut [W]) -> Outcome {
+    let len = source.len() / parts;
+    let mirror = |index: usize| oracle::permuted_index(index, len);
+    for (index, &input) in source.iter().enumerate() {
+        let case = Case { input, bits: (index * 11) as u32 % (W::BITS + 1) };
+        Op::ALL.into_iter().try_for_each(|op| compare(input, op.expected(case), op.call(case)))?;
+    }
+    let mut array: [W; 8] = core::array::from_fn(|index| source[index % source.len()]);
+    let (before, reversed, counted) = (array, lanes::brev(array), lanes::ctz(array));
+    bitrev::permute_array(&mut array);
+    each_is(&array, |index| before[oracle::permuted_index(index, 8)])?;
+    each_is(&reversed, |index| oracle::brev(before[index]))?;
+    each_is(&counted, |index| oracle::ctz_lane(before[index]))?;
+
+    accepted(small_stack::permute_rows_into(source, scratch, parts))?;
+    accepted(small_stack::permute_rows(scratch, parts))?;
+    each_is(scratch, |index| source[index])?;
+    accepted(small_stack::permute_chunks_into(source, scratch, len))?;
+    accepted(small_stack::permute_chunks(scratch, len))?;
+    each_is(scratch, |index| source[index])?;
+    accepted(small_stack::permute_into(&source[..len], &mut scratch[..len]))?;
+    accepted(bitrev::permute(&mut scratch[..len]))?;
+    for (low, high) in accepted(bitrev::swap_pairs(len))? {
+        (scratch[low], scratch[high]) = (scratch[high], scratch[low]);
+    }
+    each_is(&scratch[..len], |index| source[mirror(index)])?;
+    accepted(bitrev::brev_each_into(source, scratch))?;
+    each_is(scratch, |index| oracle::brev(source[index]))?;
+    accepted(bitrev::ctz_each_into(source, scratch))?;
+    each_is(scratch, |index| oracle::ctz_lane(source[index])).map(|()| 1)
 }
 
 fn each_is<W: Int>(actual: &[W], expected: impl Fn(usize) -> W) -> Result<(), Mismatch> {

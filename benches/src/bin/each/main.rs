@@ -30,6 +30,8 @@ enum Mode {
     Memory,
     /// Time relative to `memcpy`, from 64 MiB to 1 GiB
     Scaling,
+    /// `brev_range`'s time relative to `brev_each`
+    Range,
 }
 
 #[derive(Parser)]
@@ -214,6 +216,27 @@ fn scaling(cases: &[Case]) {
     });
 }
 
+fn range() {
+    const MARGINS: [(usize, usize); 3] = [(0, 0), (3, 1), (6, 0)];
+    println!(
+        "time / brev_each's, by the bits left out at each end\n    bytes{}",
+        MARGINS.map(|ends| format!("{:>9}", format!("{ends:?}"))).concat()
+    );
+    for bytes in [3, 12, 20, 100, 1000, L1_BYTES, 256 << 10, MEMORY_BYTES] {
+        let times = MARGINS.map(|(before, after)| {
+            let (offset, len) = black_box((before, 8 * bytes - before - after));
+            let mut range =
+                |buffers: &mut Buffers| bitrev::brev_range(buffers.as_slices::<u8>().1, offset, len).unwrap();
+            let mut each = |buffers: &mut Buffers| bitrev::brev_each(buffers.as_slices::<u8>().1);
+            format!(
+                "{:9.2}",
+                Race::run(15, &mut Buffers::new(bytes, 16), &mut [&mut each, &mut range]).speedup(0, 1)
+            )
+        });
+        println!("{bytes:9}{}", times.concat());
+    }
+}
+
 fn main() -> Result<()> {
     let args = Args::parse();
     let cases = cases(&args);
@@ -223,6 +246,7 @@ fn main() -> Result<()> {
         Mode::Cache => cache(&cases),
         Mode::Memory => memory(&cases),
         Mode::Scaling => scaling(&cases),
+        Mode::Range => range(),
     }
     Ok(())
 }

@@ -13,11 +13,13 @@ const CHUNK_LEN: usize = 1 << 10;
 pub fn run<T: Element>(args: &Args) {
     let largest = SCALING_BYTES / size_of::<T>();
     let (mut data, mut spare) = (Memory::<T>::new(largest, args.offset), Memory::new(largest, args.offset));
-    let functions: [(&str, Function<T>); 8] = [
+    let functions: [(&str, Function<T>); 10] = [
         ("permute", |slices| bitrev::permute(slices.data)),
         ("permute_into", |slices| bitrev::permute_into(slices.data, slices.spare)),
         ("permute_rows", |slices| bitrev::permute_rows(slices.data, ROW_WIDTH)),
         ("permute_chunks", |slices| bitrev::permute_chunks(slices.data, CHUNK_LEN)),
+        ("permute_rows_into", |slices| bitrev::permute_rows_into(slices.data, slices.spare, ROW_WIDTH)),
+        ("permute_chunks_into", |slices| bitrev::permute_chunks_into(slices.data, slices.spare, CHUNK_LEN)),
         ("par_permute", |slices| bitrev::par_permute(slices.data)),
         ("par_permute_into", |slices| bitrev::par_permute_into(slices.data, slices.spare)),
         ("par_permute_rows", |slices| bitrev::par_permute_rows(slices.data, ROW_WIDTH)),

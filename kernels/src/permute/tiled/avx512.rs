@@ -47,6 +47,7 @@ impl Stream for Zmm {
     #[inline]
     #[target_feature(enable = "avx512f")]
     unsafe fn stream(self, to: *mut u8) {
+        debug_assert!(to.cast::<Self>().is_aligned());
         // SAFETY: the caller vouches for the address.
         unsafe { asm!("vmovntdq [{}], {}", in(reg) to, in(zmm_reg) self, options(nostack, preserves_flags)) }
     }

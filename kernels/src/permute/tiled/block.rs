@@ -7,8 +7,6 @@ use crate::simd::Unit;
 
 /// A way to move a square of `2^BITS` by `2^BITS` elements, given its first byte and the bytes from row to row.
 ///
-/// Every function needs its blocks to be accessible and apart, and the processor to have the instructions.
-///
 /// # Safety
 ///
 /// The functions move whole elements as they say, and touch nothing else.
@@ -27,10 +25,22 @@ pub(super) unsafe trait Block {
     type Single: Block;
 
     /// Writes the reflection of one block to another.
+    ///
+    /// # Safety
+    ///
+    /// The blocks are accessible and apart, and the processor has the unit.
     unsafe fn copy(size: usize, from: *const u8, from_stride: usize, to: *mut u8, to_stride: usize);
     /// Replaces each of two blocks with the reflection of the other.
+    ///
+    /// # Safety
+    ///
+    /// The blocks are accessible and apart, and the processor has the unit.
     unsafe fn swap(size: usize, a: *mut u8, b: *mut u8, stride: usize);
     /// Reflects a block in place.
+    ///
+    /// # Safety
+    ///
+    /// The block is accessible, and the processor has the unit.
     #[inline(always)]
     unsafe fn reflect(_size: usize, _block: *mut u8, _stride: usize) {}
 }

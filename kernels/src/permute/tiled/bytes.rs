@@ -91,6 +91,7 @@ pub(super) unsafe fn swap_cell<C: Cell>(a: *mut u8, b: *mut u8) {
 /// Both runs are readable and writable, they do not overlap, and `len` is at least one cell.
 #[inline(always)]
 pub(super) unsafe fn swap_run<C: Cell>(a: *mut u8, b: *mut u8, len: usize) {
+    debug_assert!(len >= C::BYTES && a.addr().abs_diff(b.addr()) >= len);
     let last = len - C::BYTES;
     // SAFETY: the counted cells start before `last`.
     unsafe { swap_cells_and_last::<C>(a, b, last.div_ceil(C::BYTES), last) }
@@ -121,6 +122,7 @@ pub(super) unsafe fn swap_cells_and_last<C: Cell>(a: *mut u8, b: *mut u8, count:
 /// `from` is readable and `to` writable, they do not overlap, and `len` is at least one cell.
 #[inline(always)]
 pub(super) unsafe fn copy_run<C: Cell>(from: *const u8, to: *mut u8, len: usize) {
+    debug_assert!(len >= C::BYTES && from.addr().abs_diff(to.addr()) >= len);
     let last = len - C::BYTES;
     // SAFETY: every cell starts at or before `last`.
     unsafe {

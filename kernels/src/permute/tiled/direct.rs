@@ -1,7 +1,7 @@
 //! The methods without a buffer: for data that fits the first-level cache, and for elements so large that they
 //! use their cache lines fully in any order.
 //!
-//! All need the processor to have the unit, and the block to take the job's element size and to fit its data.
+//! A job suits them if the processor has the block's unit, and the block takes its element size and fits its data.
 
 use super::block::Block;
 use super::cache::NEAR_BYTES;
@@ -31,8 +31,13 @@ fn fetches_ahead(job: &Job) -> bool {
 pub(super) const ANY_BITS: u32 = 0;
 
 /// Permutes in place as one tile, or two if the job's bits are odd. Each is its own mirror.
+///
+/// # Safety
+///
+/// The job is in place and undivided, and suits this module.
 #[inline]
 pub(super) unsafe fn swap_cached<B: Block, const BITS: u32>(job: &Job) {
+    debug_assert!(job.source == job.destination && job.share.bits == 0);
     debug_assert!(BITS == ANY_BITS || BITS == job.bits);
     // SAFETY: the tiles make up each permutation of the job.
     unsafe {
@@ -57,8 +62,13 @@ pub(super) unsafe fn swap_cached<B: Block, const BITS: u32>(job: &Job) {
 }
 
 /// Copies as one tile, or two if the job's bits are odd.
+///
+/// # Safety
+///
+/// The job copies and is undivided, and suits this module.
 #[inline]
 pub(super) unsafe fn copy_cached<B: Block>(job: &Job) {
+    debug_assert!(job.source != job.destination && job.share.bits == 0);
     // SAFETY: the tiles make up the source and the destination.
     unsafe {
         enter!(B::Unit, |job| {
@@ -88,8 +98,13 @@ pub(super) unsafe fn copy_cached<B: Block>(job: &Job) {
 }
 
 /// Permutes large elements in place.
+///
+/// # Safety
+///
+/// The job is in place, and suits this module.
 #[inline]
 pub(super) unsafe fn swap_large<B: Block>(job: &Job) {
+    debug_assert!(job.source == job.destination);
     // SAFETY: the tour gives tiles of the job, and each pair once.
     unsafe {
         enter!(B::Unit, |job| {
@@ -109,8 +124,13 @@ pub(super) unsafe fn swap_large<B: Block>(job: &Job) {
 }
 
 /// Copies large elements.
+///
+/// # Safety
+///
+/// The job copies, and suits this module.
 #[inline]
 pub(super) unsafe fn copy_large<B: Block>(job: &Job) {
+    debug_assert!(job.source != job.destination);
     // SAFETY: the tour gives tiles of the job.
     unsafe {
         enter!(B::Unit, |job| {
@@ -135,8 +155,13 @@ pub(super) unsafe fn copy_large<B: Block>(job: &Job) {
 }
 
 /// Copies elements of many cache lines, in the order of the destination and past the caches.
+///
+/// # Safety
+///
+/// The job copies elements of at least [`MIN_STREAMED_SIZE`] bytes.
 #[inline(never)]
 pub(super) unsafe fn stream_large(level: Level, job: &Job) {
+    debug_assert!(job.source != job.destination && job.size >= MIN_STREAMED_SIZE);
     let one = |start: *const u8| Rows { first: start.cast_mut(), stride: 0 };
     for start in job.starts() {
         let source = |row: usize| job.source.wrapping_add(start + mirror(row, job.bits) * job.size);
@@ -163,6 +188,10 @@ pub(super) unsafe fn stream_large(level: Level, job: &Job) {
 }
 
 /// Writes the reflection of one strip of the tile at `from` to the tile at `to`.
+///
+/// # Safety
+///
+/// Both tiles are accessible and apart, and the processor has the block's unit.
 #[inline(always)]
 pub(super) unsafe fn copy_strip<B: Block>(
     from: *const u8,
@@ -171,6 +200,7 @@ pub(super) unsafe fn copy_strip<B: Block>(
     to: *mut u8,
     destination: Tile,
 ) {
+    debug_assert!(strip < source.grid());
     let mirrored_strip = source.mirror(strip);
     for column in 0..source.grid() {
         // SAFETY: the blocks lie in the caller's tiles.
@@ -183,6 +213,10 @@ pub(super) unsafe fn copy_strip<B: Block>(
 }
 
 /// Fills the rows of one strip with their reflection from the tile at `from`.
+///
+/// # Safety
+///
+/// The tile and the rows are accessible and apart, and the processor has the block's unit.
 #[inline(always)]
 pub(super) unsafe fn fill_strip<B: Block, const PREFETCHES: bool>(
     from: *const u8,
@@ -190,6 +224,7 @@ pub(super) unsafe fn fill_strip<B: Block, const PREFETCHES: bool>(
     strip: usize,
     to: Rows,
 ) {
+    debug_assert!(strip < source.grid());
     let (mirrored_strip, block_bytes) = (source.mirror(strip), source.size << B::BITS);
     for column in 0..source.grid() {
         if PREFETCHES && column * block_bytes % LINE_BYTES < block_bytes {
@@ -208,8 +243,13 @@ pub(super) unsafe fn fill_strip<B: Block, const PREFETCHES: bool>(
 
 /// Swaps a column of blocks of the tile at `b` with their reflections in the tile at `a`. In a tile that is its own
 /// mirror, those after the diagonal are left to other columns.
+///
+/// # Safety
+///
+/// The tiles are accessible, and the same or apart. The processor has the block's unit.
 #[inline(always)]
 unsafe fn swap_strip<B: Block>(tile: Tile, a: *mut u8, b: *mut u8, column: usize) {
+    debug_assert!(column < tile.grid());
     let strip = tile.mirror(column);
     // SAFETY: the blocks lie in the caller's tiles.
     unsafe {

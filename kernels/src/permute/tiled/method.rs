@@ -27,10 +27,10 @@ macro_rules! either {
     };
 }
 
-/// Declares the classes of sizes, each with its block, and perhaps a narrower one for short data and for data that is not cached. They get functions that are not generic, so that a user's
-/// crate compiles none of this.
+/// Declares the classes of sizes, each with its block, and perhaps a narrower one for data that is short or not
+/// cached. Each class gets two [`Method`]s that are not generic, so a user's crate compiles none of this.
 macro_rules! classes {
-    ($($name:ident: $sizes:pat => $block:ty $(, else $far:ty)?;)+) => {
+    ($($name:ident: $sizes:pat => $block:ty $(, else $narrow:ty)?;)+) => {
         $(mod $name {
             use super::*;
 
@@ -39,7 +39,7 @@ macro_rules! classes {
                 #[inline(always)]
                 unsafe fn on_unit<V: Permutes<As = U>, U: Kit>(_: V, level: Level, job: &Job) {
                     // SAFETY: the value proves the kit's unit, and the block takes all sizes of its class.
-                    unsafe { swap_with::<$block, either!($($far)?, $block)>(level, job) }
+                    unsafe { swap_with::<$block, either!($($narrow)?, $block)>(level, job) }
                 }
                 // SAFETY: the conditions of a `Method`.
                 unsafe { dispatch!(level, unit => on_unit(unit, level, job)) }
@@ -51,7 +51,7 @@ macro_rules! classes {
                 unsafe fn on_unit<V: Permutes<As = U>, U: Kit>(_: V, level: Level, job: &Job) {
                     let streams = V::STREAMS && job.whole_bytes >= STREAM_BYTES;
                     // SAFETY: as for `swap`.
-                    unsafe { copy_with::<$block, either!($($far)?, $block)>(level, job, streams) }
+                    unsafe { copy_with::<$block, either!($($narrow)?, $block)>(level, job, streams) }
                 }
                 // SAFETY: the conditions of a `Method`.
                 unsafe { dispatch!(level, unit => on_unit(unit, level, job)) }
@@ -91,7 +91,7 @@ classes! {
     long: 65.. => Long<U::Cell32>;
 }
 
-/// Declares methods that have code for each short length, where finding the addresses is much of the work.
+/// Declares [`Method`]s that have code for each short length, where finding the addresses is much of the work.
 macro_rules! short_lengths {
     ($($name:ident: $block:ident for $($bits:literal)+, else $class:ident;)+) => {$(
         #[cfg(x86_vectors)]

@@ -124,6 +124,7 @@ fn prefetch_row(rows: Option<Rows>, row: usize, len: usize) {
 /// As for [`run`], and the processor has the cell's unit.
 #[inline(always)]
 unsafe fn stream_run<C: Stream>(from: *const u8, to: *mut u8, len: usize, following: bool, followed: bool) {
+    debug_assert!(len >= LINE_BYTES);
     let skew = to.addr() % LINE_BYTES;
     let (mut at, end) = (-(skew as isize), len - (skew + len) % LINE_BYTES);
     // SAFETY: every access lies in the run, but for the start of a line that the caller has left before it.

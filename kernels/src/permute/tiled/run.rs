@@ -18,6 +18,7 @@ const GATHERED_BYTES: usize = 512 << 10;
 /// `data` has `2^bits` elements.
 #[inline]
 pub unsafe fn in_place<T>(level: impl Fn() -> Level, data: &mut [T], bits: u32) {
+    debug_assert!(data.len() == 1 << bits);
     // SAFETY: the caller's conditions are those of both functions.
     unsafe {
         if tiny::suits::<T>(bits) {
@@ -35,6 +36,7 @@ pub unsafe fn in_place<T>(level: impl Fn() -> Level, data: &mut [T], bits: u32) 
 /// Both have `2^bits` elements.
 #[inline]
 pub unsafe fn into<T: Copy>(level: impl Fn() -> Level, source: &[T], destination: &mut [T], bits: u32) {
+    debug_assert!(source.len() == 1 << bits && destination.len() == 1 << bits);
     // SAFETY: the caller's conditions are those of both functions.
     unsafe {
         if tiny::suits::<T>(bits) {
@@ -54,6 +56,7 @@ pub unsafe fn into<T: Copy>(level: impl Fn() -> Level, source: &[T], destination
 /// `data` has `width * 2^bits` elements.
 #[inline]
 pub unsafe fn rows<T>(level: impl Fn() -> Level, data: &mut [T], width: usize, bits: u32) {
+    debug_assert!(data.len() == width << bits);
     // SAFETY: the caller's conditions are those of both functions.
     unsafe {
         if tiny::suits_rows(data, bits) {
@@ -77,6 +80,7 @@ pub unsafe fn rows_into<T: Copy>(
     width: usize,
     bits: u32,
 ) {
+    debug_assert!(bits >= 2 && source.len() == width << bits && destination.len() == source.len());
     if tiny::suits_rows_into(source, bits) {
         return tiny::rows_into(source, destination, width, bits);
     }
@@ -96,6 +100,7 @@ pub unsafe fn chunks_into<T: Copy>(
     destination: &mut [T],
     bits: u32,
 ) {
+    debug_assert!(source.len() == destination.len() && source.len().is_multiple_of(1 << bits));
     // SAFETY: the caller's conditions are those of both functions.
     unsafe {
         if tiny::suits::<T>(bits) {
@@ -113,6 +118,7 @@ pub unsafe fn chunks_into<T: Copy>(
 /// `2^bits` divides the length of `data`.
 #[inline]
 pub unsafe fn chunks<T>(level: impl Fn() -> Level, data: &mut [T], bits: u32) {
+    debug_assert!(data.len().is_multiple_of(1 << bits));
     // SAFETY: the caller's conditions are those of both functions.
     unsafe {
         if tiny::suits::<T>(bits) {

@@ -25,7 +25,12 @@ pub(in crate::permute) unsafe fn run<T>(job: &Job) {
 }
 
 /// Each row is cells of `C`, and is cut into `2^slab_bits` slabs.
+///
+/// # Safety
+///
+/// As for [`run`], with aligned cells of `C`.
 unsafe fn in_cells<C>(job: &Job, slab_bits: u32) {
+    debug_assert!(job.size.is_multiple_of(size_of::<C>()));
     let (from, to, width) = (job.source.cast::<C>(), job.destination.cast::<C>(), job.size / size_of::<C>());
     let slab_len = width.div_ceil(1 << slab_bits);
     let steps =

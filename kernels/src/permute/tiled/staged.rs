@@ -3,8 +3,8 @@
 //! A tile's rows are a power of two apart, so they all compete for the same few cache sets and a tile cannot stay
 //! in the cache. Its copy in the buffer can, and the data itself is only ever walked along its rows.
 //!
-//! All need the processor to have the unit, the block to take the job's element size, which is at most a cache
-//! line, and more than [`CACHED_BYTES`] of data.
+//! A job suits them if the processor has the block's unit, the block takes its element size, which is at most a
+//! cache line, and each permutation has more than [`CACHED_BYTES`].
 
 use core::mem::MaybeUninit;
 
@@ -44,8 +44,13 @@ fn layouts<B: Block>(job: &Job) -> (Tile, Tile) {
 ///
 /// The last step waits for the next tile and alternates with its first, strip by strip. The two are neighbours,
 /// which doubles both the length of the runs and the cache sets in use.
+///
+/// # Safety
+///
+/// The job is in place, and suits this module.
 #[inline]
 pub(super) unsafe fn swap<B: Block>(level: Level, job: &Job) {
+    debug_assert!(job.source == job.destination);
     // SAFETY: the tour gives tiles of the job, and each pair once. A strip empties the same column of the buffer
     // that it then fills.
     unsafe {
@@ -90,8 +95,13 @@ pub(super) unsafe fn swap<B: Block>(level: Level, job: &Job) {
 }
 
 /// Copies: a tile is reflected into the buffer, and written out row by row.
+///
+/// # Safety
+///
+/// The job copies, and suits this module.
 #[inline]
 pub(super) unsafe fn copy<B: Block>(level: Level, job: &Job) {
+    debug_assert!(job.source != job.destination);
     // SAFETY: the tour gives tiles of the job.
     unsafe {
         enter!(B::Unit, |level, job| {
@@ -124,8 +134,13 @@ pub(super) unsafe fn copy<B: Block>(level: Level, job: &Job) {
 
 /// Copies past the caches. A tile is read into the buffer row by row, since at such strides not even a strip stays
 /// cached. Each strip is then reflected into the end of the buffer, and written out.
+///
+/// # Safety
+///
+/// The job copies, and suits this module.
 #[inline]
 pub(super) unsafe fn stream<B: Block>(level: Level, job: &Job) {
+    debug_assert!(job.source != job.destination);
     // SAFETY: the tour gives tiles of the job, and nothing follows its last. The gaps before the buffer's rows are
     // free to keep lines.
     unsafe {

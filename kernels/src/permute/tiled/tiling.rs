@@ -45,6 +45,7 @@ impl Tile {
     /// The tiles of a job. `side_bits` is at least the block's, at most 8 and at most half the job's.
     #[inline(always)]
     pub fn new<B: Block>(job: &Job, side_bits: u32) -> Self {
+        debug_assert!((B::BITS..=8.min(job.bits / 2)).contains(&side_bits));
         // The clamp changes nothing, but tells the compiler the size, or its range.
         let size = job.size.clamp(B::MIN_SIZE, B::MAX_SIZE);
         Self { size, side_bits, block_bits: B::BITS, row_stride: size << (job.bits - side_bits) }

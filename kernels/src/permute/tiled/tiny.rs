@@ -127,8 +127,12 @@ fn swap_in_chunks<T, const BITS: u32>(data: &mut [T]) {
     }
 }
 
+/// # Safety
+///
+/// `data` has `2^BITS` elements.
 #[inline]
 unsafe fn swap_all<T, const BITS: u32>(data: &mut [T]) {
+    debug_assert!(data.len() == 1 << BITS);
     let first = data.as_mut_ptr();
     let (pairs, count) = const { pairs(BITS) };
     for &(i, j) in &pairs[..count] {
@@ -150,8 +154,12 @@ const fn pairs(bits: u32) -> ([(usize, usize); MAX_PAIRS], usize) {
     (pairs, count)
 }
 
+/// # Safety
+///
+/// Both slices have `2^BITS` elements.
 #[inline]
 unsafe fn gather<T: Copy, const BITS: u32>(source: &[T], destination: &mut [T]) {
+    debug_assert!(source.len() == 1 << BITS && destination.len() == 1 << BITS);
     for index in 0..1 << BITS {
         // SAFETY: both indices are below the lengths, `2^BITS`.
         unsafe { *destination.get_unchecked_mut(index) = *source.get_unchecked(mirror_byte(index, BITS)) };

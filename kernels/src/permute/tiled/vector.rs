@@ -64,6 +64,10 @@ pub(super) struct Square<V, C, const SIDE: usize>(PhantomData<(V, C)>);
 
 impl<V: Interleave, C: Cell, const SIDE: usize> Square<V, C, SIDE> {
     /// Each round trades the lowest row bit that is left for the highest column bit that is left.
+    ///
+    /// # Safety
+    ///
+    /// The processor has the instructions.
     #[inline(always)]
     unsafe fn reflect_rows(rows: &mut [V; SIDE]) {
         const { assert!(V::BYTES == SIDE * C::BYTES && SIDE <= 16) };
@@ -83,6 +87,9 @@ impl<V: Interleave, C: Cell, const SIDE: usize> Square<V, C, SIDE> {
         }
     }
 
+    /// # Safety
+    ///
+    /// The processor has the instructions.
     #[inline(always)]
     unsafe fn round<const DISTANCE: usize>(rows: &mut [V; SIDE]) {
         if const { DISTANCE < SIDE } {
@@ -102,6 +109,9 @@ impl<V: Interleave, C: Cell, const SIDE: usize> Square<V, C, SIDE> {
         }
     }
 
+    /// # Safety
+    ///
+    /// The block is accessible, and the processor has the instructions.
     #[inline(always)]
     unsafe fn load_reflected(block: *const u8, stride: usize) -> [V; SIDE] {
         let (mut rows, mut walk) = ([V::UNINIT; SIDE], Walk::new(block.cast_mut(), stride));
@@ -114,6 +124,9 @@ impl<V: Interleave, C: Cell, const SIDE: usize> Square<V, C, SIDE> {
         rows
     }
 
+    /// # Safety
+    ///
+    /// The block is accessible, and the processor has the instructions.
     #[inline(always)]
     unsafe fn store(rows: &[V; SIDE], block: *mut u8, stride: usize) {
         let mut walk = Walk::new(block, stride);

@@ -51,6 +51,7 @@ impl Stream for Ymm {
     #[inline]
     #[target_feature(enable = "avx2")]
     unsafe fn stream(self, to: *mut u8) {
+        debug_assert!(to.cast::<Self>().is_aligned());
         // SAFETY: the caller vouches for the address.
         unsafe { asm!("vmovntdq [{}], {}", in(reg) to, in(ymm_reg) self, options(nostack, preserves_flags)) }
     }

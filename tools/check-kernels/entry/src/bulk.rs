@@ -12,6 +12,7 @@ fn run<W: Int>(Trial { words, scratch, positions, view, shape, passed }: &mut Tr
     passed[2] = bulk::range(&words[..viewed], offset, len, &mut scratch[..viewed]).is_ok().into();
     let (len, parts) = (shape[0] as usize, shape[1] as usize);
     passed[3] = bulk::destinations(&words[..len], parts, &mut scratch[..len]).is_ok().into();
+    passed[4] = bulk::all_others(&words[..len], parts, &mut scratch[..len]).is_ok().into();
 }
 
 macro_rules! bulk_kernels {

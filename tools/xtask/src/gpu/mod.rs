@@ -26,7 +26,7 @@ pub enum Task {
     Sass,
     /// Fail if GPU code uses a bit count or a byte swap that Rust-CUDA cannot compile
     Lint,
-    /// Check the bulk functions of `bitrev` inside GPU threads, on the emulator
+    /// Check every function of `bitrev` inside GPU threads, on the emulator
     Threads {
         /// Another compiler's build of tools/check-kernels/entry, with its feature `bulk`
         #[arg(long)]

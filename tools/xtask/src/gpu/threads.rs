@@ -1,4 +1,4 @@
-//! Runs the bulk functions of `bitrev` in GPU threads, on the emulator.
+//! Runs every function of `bitrev` in GPU threads, on the emulator.
 
 use std::array;
 use std::mem::offset_of;
@@ -25,7 +25,7 @@ pub fn run(sh: &Shell, file: Option<&Path>) -> Result<()> {
     }
     let passed = on_kernels!(bulk_u8 bulk_i8 bulk_u16 bulk_i16 bulk_u32 bulk_i32 bulk_u64 bulk_i64 bulk_u128 bulk_i128
         bulk_usize bulk_isize);
-    println!("the bulk functions pass {} checks in emulated GPU threads", passed.iter().sum::<usize>());
+    println!("the functions of bitrev pass {} checks in emulated GPU threads", passed.iter().sum::<usize>());
     Ok(())
 }
 
