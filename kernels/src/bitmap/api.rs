@@ -257,7 +257,8 @@ impl<'a, W: Word, O: BitOrder> Bitmap<'a, W, O> {
     /// assert_eq!(rows, [1, 4, 7, u32::MAX]);
     /// # Ok::<(), bitrev::Error>(())
     /// ```
-    #[inline]
+    #[cfg_attr(vectors, inline(always))]
+    #[cfg_attr(not(vectors), inline)]
     #[doc(alias("nonzero", "flatnonzero", "extract_setbits", "selection_vector"))]
     pub fn positions_into<P: Position>(&self, output: &mut [P]) -> Result<usize, Error> {
         // SAFETY: only positions are written.
@@ -280,7 +281,8 @@ impl<'a, W: Word, O: BitOrder> Bitmap<'a, W, O> {
     /// assert_eq!(rows, [1, 4, 7]);
     /// # Ok::<(), bitrev::Error>(())
     /// ```
-    #[inline]
+    #[cfg_attr(vectors, inline(always))]
+    #[cfg_attr(not(vectors), inline)]
     pub fn positions_into_uninit<'o, P: Position>(
         &self,
         output: &'o mut [MaybeUninit<P>],

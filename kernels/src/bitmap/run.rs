@@ -168,7 +168,8 @@ pub fn count_ones<W: Word, O: BitOrder>(level: impl Fn() -> Level, bitmap: Bitma
 }
 
 /// [`Bitmap::positions_into_uninit`] on a level.
-#[inline]
+#[cfg_attr(vectors, inline(always))]
+#[cfg_attr(not(vectors), inline)]
 pub fn positions_into<'o, W: Word, O: BitOrder, P: Position>(
     level: impl Fn() -> Level,
     bitmap: Bitmap<'_, W, O>,

@@ -13,14 +13,13 @@ use crate::simd::Unit;
 pub(super) unsafe trait Block {
     /// The unit whose instructions it needs.
     type Unit: Unit;
+    /// The widest cell that it uses.
+    type Register: Cell;
 
     const BITS: u32;
     /// The least and the greatest element size that the block takes.
     const MIN_SIZE: usize;
     const MAX_SIZE: usize;
-    /// Whether each row is one register and one cache line, and there are no more rows than a cache set has ways.
-    /// Aligned data then needs no buffer.
-    const MOVES_LINES: bool = false;
     /// The same elements, one at a time.
     type Single: Block;
 
@@ -51,6 +50,7 @@ pub(super) struct Exact<C>(PhantomData<C>);
 // SAFETY: the cells or inner blocks cover exactly the elements.
 unsafe impl<C: Cell> Block for Exact<C> {
     type Unit = C::Unit;
+    type Register = C;
 
     const BITS: u32 = 0;
     const MIN_SIZE: usize = C::BYTES;
@@ -76,6 +76,7 @@ pub(super) struct Overlapped<C>(PhantomData<C>);
 // SAFETY: the cells or inner blocks cover exactly the elements.
 unsafe impl<C: Cell> Block for Overlapped<C> {
     type Unit = C::Unit;
+    type Register = C;
 
     const BITS: u32 = 0;
     const MIN_SIZE: usize = C::BYTES + 1;
@@ -105,6 +106,7 @@ pub(super) struct Long<C>(PhantomData<C>);
 // SAFETY: the cells or inner blocks cover exactly the elements.
 unsafe impl<C: Cell> Block for Long<C> {
     type Unit = C::Unit;
+    type Register = C;
 
     const BITS: u32 = 0;
     const MIN_SIZE: usize = 2 * C::BYTES + 1;
@@ -130,6 +132,7 @@ pub(super) struct Quad<B>(PhantomData<B>);
 // SAFETY: the cells or inner blocks cover exactly the elements.
 unsafe impl<B: Block> Block for Quad<B> {
     type Unit = B::Unit;
+    type Register = B::Register;
 
     const BITS: u32 = B::BITS + 1;
     const MIN_SIZE: usize = B::MIN_SIZE;

@@ -27,9 +27,6 @@ fn fetches_ahead(job: &Job) -> bool {
     job.whole_bytes > NEAR_BYTES && job.bytes() >= 512
 }
 
-/// For [`swap_cached`]: the compiler is not told the job's bits.
-pub(super) const ANY_BITS: u32 = 0;
-
 /// Permutes in place as one tile, or two if the job's bits are odd. Each is its own mirror.
 ///
 /// # Safety
@@ -38,11 +35,10 @@ pub(super) const ANY_BITS: u32 = 0;
 #[inline]
 pub(super) unsafe fn swap_cached<B: Block, const BITS: u32>(job: &Job) {
     debug_assert!(job.source == job.destination && job.share.bits == 0);
-    debug_assert!(BITS == ANY_BITS || BITS == job.bits);
     // SAFETY: the tiles make up each permutation of the job.
     unsafe {
         enter!(B::Unit, |job| {
-            let job = &job.with_bits(if BITS == ANY_BITS { job.bits } else { BITS });
+            let job = &job.with_bits::<BITS>();
             let tile = Tile::new::<B>(job, job.bits / 2);
             let (fetches, mut ahead) =
                 (fetches_ahead(job), job.source.wrapping_add(job.bytes() + LEAD_BYTES));

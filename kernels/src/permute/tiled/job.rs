@@ -6,6 +6,9 @@ use core::ops::Range;
 #[cfg(feature = "rayon")]
 use super::cache::CACHED_BYTES;
 
+/// In place of a constant: the compiler is not told a job's bits.
+pub(super) const ANY_BITS: u32 = 0;
+
 /// Permutations of `2^bits` elements of `size` bytes, one after another in memory.
 ///
 /// The constructors borrow the slices, and their conditions make every address of the job valid.
@@ -80,11 +83,11 @@ impl<'a> Job<'a> {
         Self { source, destination, total_bytes: end - start, ..self }
     }
 
-    /// The same job, for a caller that knows its bits as a constant.
+    /// The same job, with its bits as a constant unless that is [`ANY_BITS`].
     #[inline(always)]
-    pub(super) fn with_bits(self, bits: u32) -> Self {
-        debug_assert!(bits == self.bits);
-        Self { bits, ..self }
+    pub(super) fn with_bits<const BITS: u32>(self) -> Self {
+        debug_assert!(BITS == ANY_BITS || BITS == self.bits);
+        Self { bits: if BITS == ANY_BITS { self.bits } else { BITS }, ..self }
     }
 
     /// The bytes of one permutation.

@@ -4,8 +4,7 @@ use core::mem::MaybeUninit;
 
 use super::block::{Block, Long, Overlapped, Quad};
 use super::cache::{CACHED_BYTES, STREAM_BYTES};
-use super::direct::ANY_BITS;
-use super::job::Job;
+use super::job::{ANY_BITS, Job};
 use super::kit::{Kit, Permutes};
 use super::{direct, staged};
 use crate::simd::prefetch::LINE_BYTES;
@@ -93,15 +92,19 @@ classes! {
 
 /// Declares [`Method`]s that have code for each short length, where finding the addresses is much of the work.
 macro_rules! short_lengths {
-    ($($name:ident: $block:ident for $($bits:literal)+, else $class:ident;)+) => {$(
+    ($($name:ident: $block:ident for $($cached:literal)+, $($staged:literal)+, but with 512 bits $wide:pat => $class:ident;)+) => {$(
         #[cfg(x86_vectors)]
         #[inline(never)]
         unsafe fn $name(level: Level, job: &Job) {
-            let has_avx2 = !matches!(level, Level::Generic(_) | Level::Ssse3(_));
+            type Fixed = <crate::simd::Avx2 as Kit>::$block;
             // SAFETY: the conditions of a `Method`, and the level proves the unit.
             unsafe {
-                match job.bits {
-                    $($bits if has_avx2 => direct::swap_cached::<<crate::simd::Avx2 as Kit>::$block, $bits>(job),)+
+                match (level, job.bits) {
+                    (Level::Generic(_) | Level::Ssse3(_), _) => $class::swap(level, job),
+                    #[cfg(avx512_vectors)]
+                    (Level::Avx512(_), $wide) => $class::swap(level, job),
+                    $((_, $cached) => direct::swap_cached::<Fixed, $cached>(job),)+
+                    $((_, $staged) => staged::swap::<Fixed, $staged>(level, job),)+
                     _ => $class::swap(level, job),
                 }
             }
@@ -110,8 +113,8 @@ macro_rules! short_lengths {
 }
 
 short_lengths! {
-    short_4: Block4 for 6 7 8 9 10 11 12, else size_4;
-    short_8: Block8 for 6 7 8 9 10, else size_8;
+    short_4: Block4 for 6 7 8 9 10 11 12 13, 14, but with 512 bits 13 => size_4;
+    short_8: Block8 for 6 7 8 9 10 11 12, 13 14, but with 512 bits 12 => size_8;
 }
 
 /// [`swapping`], with more code for the elements of the usual transforms.
@@ -131,7 +134,6 @@ pub(in crate::permute) const fn swapping_elements(size: usize) -> Method {
 /// The job is in place. The processor has the blocks' units, and they take the job's size.
 #[inline(always)]
 unsafe fn swap_with<B: Block, Narrow: Block>(level: Level, job: &Job) {
-    let is_aligned = job.destination.addr().is_multiple_of(LINE_BYTES);
     debug_assert!(job.source == job.destination && (B::MIN_SIZE..=B::MAX_SIZE).contains(&job.size));
     // SAFETY: the conditions of each method are the ones tested here, and the caller's.
     unsafe {
@@ -145,9 +147,9 @@ unsafe fn swap_with<B: Block, Narrow: Block>(level: Level, job: &Job) {
             } else {
                 direct::swap_cached::<B, ANY_BITS>(job)
             }
-        } else if const { B::MIN_SIZE <= staged::MAX_SIZE } && !(B::MOVES_LINES && is_aligned) {
-            staged::swap::<Narrow>(level, job);
-        } else if const { B::MIN_SIZE > staged::MAX_SIZE || B::MOVES_LINES } {
+        } else if const { B::MIN_SIZE <= staged::MAX_SIZE } {
+            staged::swap::<Narrow, ANY_BITS>(level, job);
+        } else {
             direct::swap_large::<B>(job);
         }
     }

@@ -1,6 +1,6 @@
 //! Moves whole rows to and from the buffer. That depends on the unit alone, so all sizes share the code.
 
-use super::bytes::{copy_run, swap_run};
+use super::bytes::{Cell, copy_run, swap_run};
 use super::cache::{prefetch, with_usual_len};
 use super::kit::{Kit, Permutes, Stream};
 use crate::simd::prefetch::LINE_BYTES;
@@ -97,15 +97,30 @@ unsafe fn in_cells<C: Stream>(transfer: &Transfer) {
                         stream_run::<C>(from, to.row(row), len, following, followed);
                     }
                 }
-                _ => with_usual_len!(len => for row in 0..count {
-                    prefetch_row(upcoming, row, len);
-                    match action {
-                        Action::Swap => swap_run::<C>(to.row(row), from.row(row), len),
-                        _ => copy_run::<C>(from.row(row), to.row(row), len),
-                    }
-                }),
+                _ => with_usual_len!(len => swap_or_copy::<C>(transfer, len)),
             }
         });
+    }
+}
+
+/// Does a transfer that does not stream, with its own `len`.
+///
+/// # Safety
+///
+/// As for [`in_cells`].
+#[inline(always)]
+pub(super) unsafe fn swap_or_copy<C: Cell>(transfer: &Transfer, len: usize) {
+    debug_assert!(len == transfer.len);
+    let Transfer { from, to, count, upcoming, action, .. } = *transfer;
+    for row in 0..count {
+        prefetch_row(upcoming, row, len);
+        // SAFETY: the caller's conditions.
+        unsafe {
+            match action {
+                Action::Swap => swap_run::<C>(to.row(row), from.row(row), len),
+                _ => copy_run::<C>(from.row(row), to.row(row), len),
+            }
+        }
     }
 }
 

@@ -11,7 +11,7 @@ use core::mem::MaybeUninit;
 use super::block::Block;
 use super::cache::{CACHED_BYTES, prefetch_rows};
 use super::direct::{copy_strip, fill_strip};
-use super::job::Job;
+use super::job::{ANY_BITS, Job};
 use super::rows::{self, Action, Rows, Transfer};
 use super::tiling::{Tile, Tour};
 use crate::simd::prefetch::LINE_BYTES;
@@ -30,9 +30,11 @@ struct Buffer(#[expect(dead_code, reason = "reached through a pointer")] [u8; BU
 /// The job's tile, with rows as long as the buffer allows, and its layout in the buffer, where a gap before each
 /// row spreads them over the cache sets.
 #[inline(always)]
-fn layouts<B: Block>(job: &Job) -> (Tile, Tile) {
+fn layouts<B: Block, const BITS: u32>(job: &Job) -> (Tile, Tile) {
     let size = if B::MAX_SIZE <= 32 { B::MAX_SIZE } else { job.size };
     let side_bits = (CACHED_BYTES / size).ilog2() / 2;
+    // Two tiles would both be their own mirrors, and those cost more.
+    let side_bits = side_bits - u32::from(BITS == 2 * side_bits + 1);
     let (tile, row_stride) = (Tile::new::<B>(job, side_bits), (size << side_bits) + LINE_BYTES);
     debug_assert!(job.bytes() > CACHED_BYTES && side_bits >= B::BITS);
     debug_assert!(row_stride * (tile.side() + (1 << B::BITS)) <= BUFFER_BYTES);
@@ -49,7 +51,7 @@ fn layouts<B: Block>(job: &Job) -> (Tile, Tile) {
 ///
 /// The job is in place, and suits this module.
 #[inline]
-pub(super) unsafe fn swap<B: Block>(level: Level, job: &Job) {
+pub(super) unsafe fn swap<B: Block, const BITS: u32>(level: Level, job: &Job) {
     debug_assert!(job.source == job.destination);
     // SAFETY: the tour gives tiles of the job, and each pair once. A strip empties the same column of the buffer
     // that it then fills.
@@ -57,7 +59,8 @@ pub(super) unsafe fn swap<B: Block>(level: Level, job: &Job) {
         enter!(B::Unit, |level, job| {
             let mut buffer = MaybeUninit::<Buffer>::uninit();
             let buffer = buffer.as_mut_ptr().cast::<u8>().add(LINE_BYTES);
-            let (tile, staged) = layouts::<B>(job);
+            let job = &job.with_bits::<BITS>();
+            let (tile, staged) = layouts::<B, BITS>(job);
             for start in job.starts().map(|offset| job.destination.add(offset)) {
                 let (mut tour, mut waiting) = (Tour::of_swaps(job, tile), None);
                 loop {
@@ -76,17 +79,20 @@ pub(super) unsafe fn swap<B: Block>(level: Level, job: &Job) {
                     }
                     let Some((pair, next)) = step else { break };
                     let (a, b) = (start.add(pair.tile), start.add(pair.mirror));
-                    rows::run(
-                        level,
-                        &Transfer {
-                            from: staged.rows(buffer),
-                            to: tile.rows(b),
-                            count: tile.side(),
-                            len: tile.row_bytes(),
-                            upcoming: next.map(|next| tile.rows(start.add(next.tile))),
-                            action: if a == b { Action::Copy } else { Action::Swap },
-                        },
-                    );
+                    let transfer = Transfer {
+                        from: staged.rows(buffer),
+                        to: tile.rows(b),
+                        count: tile.side(),
+                        len: tile.row_bytes(),
+                        upcoming: next.map(|next| tile.rows(start.add(next.tile))),
+                        action: if a == b { Action::Copy } else { Action::Swap },
+                    };
+                    // The commonest sizes are worth a copy of that code, in which all is constant.
+                    if const { size_of::<B::Register>() >= 32 && B::MAX_SIZE <= 16 } {
+                        rows::swap_or_copy::<B::Register>(&transfer, transfer.len);
+                    } else {
+                        rows::run(level, &transfer);
+                    }
                     waiting = (a != b).then_some(a);
                 }
             }
@@ -106,7 +112,7 @@ pub(super) unsafe fn copy<B: Block>(level: Level, job: &Job) {
     unsafe {
         enter!(B::Unit, |level, job| {
             let mut buffer = MaybeUninit::<Buffer>::uninit();
-            let (buffer, (tile, staged)) = (buffer.as_mut_ptr().cast::<u8>(), layouts::<B>(job));
+            let (buffer, (tile, staged)) = (buffer.as_mut_ptr().cast::<u8>(), layouts::<B, ANY_BITS>(job));
             for start in job.starts() {
                 let (source, destination) = (job.source.add(start), job.destination.add(start));
                 for (pair, next) in Tour::of_copies(job, tile) {
@@ -147,7 +153,7 @@ pub(super) unsafe fn stream<B: Block>(level: Level, job: &Job) {
         enter!(B::Unit, |level, job| {
             let mut buffer = MaybeUninit::<Buffer>::uninit();
             let gaps = buffer.as_mut_ptr().cast::<u8>();
-            let (buffer, (tile, staged)) = (gaps.add(LINE_BYTES), layouts::<B>(job));
+            let (buffer, (tile, staged)) = (gaps.add(LINE_BYTES), layouts::<B, ANY_BITS>(job));
             let (outgoing, count, len) =
                 (staged.rows(buffer).skip(tile.side()), 1 << B::BITS, tile.row_bytes());
             for start in job.starts() {

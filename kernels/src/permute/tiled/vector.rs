@@ -5,7 +5,6 @@ use core::marker::PhantomData;
 
 use super::block::{Block, Exact};
 use super::bytes::Cell;
-use crate::simd::prefetch::LINE_BYTES;
 
 /// Shuffles work within lanes of this many bytes, or move such lanes whole.
 const LANE_BYTES: usize = 16;
@@ -140,11 +139,11 @@ impl<V: Interleave, C: Cell, const SIDE: usize> Square<V, C, SIDE> {
 // SAFETY: the rows cover exactly the elements, and the rounds permute them.
 unsafe impl<V: Interleave, C: Cell, const SIDE: usize> Block for Square<V, C, SIDE> {
     type Unit = V::Unit;
+    type Register = V;
 
     const BITS: u32 = SIDE.ilog2();
     const MIN_SIZE: usize = C::BYTES;
     const MAX_SIZE: usize = C::BYTES;
-    const MOVES_LINES: bool = V::BYTES == LINE_BYTES && SIDE <= 8;
     type Single = Exact<C>;
 
     #[inline(always)]
