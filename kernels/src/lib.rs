@@ -10,16 +10,15 @@
 //! The crate is `no_std` and never allocates. On a GPU every function runs in the calling thread, with no
 //! barrier. Nothing here promises constant time.
 //!
-//! On x86-64 the bulk jobs choose among SSSE3, AVX2 and AVX-512 at run time. The AVX-512 code is built only by Rust
-//! 1.89 and later.
+//! On x86-64 the bulk jobs choose among SSSE3, AVX2 and AVX-512 at run time, and on AArch64 they use NEON. The AVX-512
+//! code is built only by Rust 1.89 and later, and vector code only for 64-bit pointers.
 //!
 //! # Features
 //!
 //! None is on by default, and the tuned paths need none.
 //!
 //! - `defmt`: `defmt::Format` for the public types.
-//! - `tables`: spends 256 bytes of flash on speed where the processor cannot reverse bits, and 256 more for
-//!   `ctz` on AVR and MSP430.
+//! - `tables`: spends a few hundred bytes of a microcontroller's flash on speed.
 //! - `rayon`: `par_` twins of the bulk functions.
 
 #![no_std]

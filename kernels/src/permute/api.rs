@@ -154,19 +154,18 @@ pub fn permute_array<T, const N: usize>(data: &mut [T; N]) {
     unsafe { checked::in_place::<T, true>(data, bits) };
 }
 
-/// The index pairs that [`permute`] exchanges in `len` elements, for data that is split over several arrays.
+/// The index pairs that [`permute`] exchanges in `len` elements, for data that is not in a slice: behind a
+/// bus, in a file or in packed fields.
+///
+/// For separate slices, such as real and imaginary parts, call [`permute`] on each. On a desktop that is many times
+/// as fast.
 ///
 /// # Errors
 ///
 /// [`Error::NotPowerOfTwo`] unless `len` is 0 or a power of two.
 ///
 /// ```
-/// let (mut real, mut imaginary) = ([0, 1, 2, 3], [4, 5, 6, 7]);
-/// for (i, j) in bitrev::swap_pairs(4)? {
-///     real.swap(i, j);
-///     imaginary.swap(i, j);
-/// }
-/// assert_eq!((real, imaginary), ([0, 2, 1, 3], [4, 6, 5, 7]));
+/// assert_eq!(bitrev::swap_pairs(8)?.collect::<Vec<_>>(), [(1, 4), (3, 6)]);
 /// # Ok::<(), bitrev::Error>(())
 /// ```
 #[inline]
