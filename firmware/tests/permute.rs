@@ -74,6 +74,46 @@ fn array_permutation<E: Element, const N: usize>() -> Outcome {
     reorders(N, &job, &|index| oracle::permuted_index(index, N))
 }
 
+/// Permutes `E` at every length that fits and every alignment, to reach each routine of the in-place path.
+fn in_place<E>() -> Outcome {
+    fn permute<E>(bytes: &mut [u8]) {
+        // SAFETY: the tested types take any bytes.
+        let (before, elements, _) = unsafe { bytes.align_to_mut::<E>() };
+        defmt::assert!(before.is_empty());
+        accepted(bitrev::permute(elements));
+    }
+    permutes_bytes(permute::<E>, size_of::<E>(), align_of::<E>())
+}
+
+#[inline(never)]
+fn permutes_bytes(permute: fn(&mut [u8]), size: usize, align: usize) -> Outcome {
+    const BYTES: usize = if cfg!(target_pointer_width = "16") { 512 } else { 8192 };
+    #[repr(align(8))]
+    struct Buffer([u8; BYTES + 16]);
+
+    let (mut buffer, mut cases) = (Buffer([0; BYTES + 16]), 0);
+    // Differs between the bytes of an element, and between indices that differ in one bit.
+    let byte = |index: usize, part: usize| (index + 3 * (index >> 8) + 37 * part) as u8;
+    for start in (8..12).step_by(align) {
+        for len in (0..usize::BITS).map(|bits| 1 << bits).take_while(|len| len * size <= BYTES) {
+            let (buffer, data) = (&mut buffer.0[..start + len * size + 4], start..start + len * size);
+            buffer.fill(0xa5);
+            for (index, element) in buffer[data.clone()].chunks_mut(size).enumerate() {
+                element.iter_mut().enumerate().for_each(|(part, to)| *to = byte(index, part));
+            }
+            permute(&mut buffer[data.clone()]);
+            for (index, element) in buffer[data.clone()].chunks(size).enumerate() {
+                let origin = oracle::permuted_index(index, len);
+                let right = element.iter().enumerate().all(|(part, &found)| found == byte(origin, part));
+                defmt::assert!(right, "element {} of {}, of {} bytes from byte {}", index, len, size, start);
+            }
+            cases +=
+                all_hold(&[buffer[..start].iter().chain(&buffer[data.end..]).all(|&byte| byte == 0xa5)])?;
+        }
+    }
+    Ok(cases)
+}
+
 fn swap_pairs(len: usize) -> Outcome {
     let pairs = (0..len).map(|i| [i, oracle::permuted_index(i, len)]).filter(|[i, j]| i < j);
     let actual = accepted(bitrev::swap_pairs(black_box(len)));
@@ -85,6 +125,16 @@ suite! {
     #[defmt_test::tests]
     fn permute_family() {
         on_types!(E in [[u8; 1], [u8; 3], [i16; 2], [u32; 2]] => permutations::<E>())
+    }
+    fn in_place_by_size_and_alignment() {
+        on_types!(E in [u8, u16, [u8; 2], u32, [u16; 2], [u8; 4], [u32; 2], [u16; 4], [u16; 3], [u32; 3]] => in_place::<E>())
+    }
+    fn padding_and_pointers() {
+        let targets: [u8; 64] = array::from_fn(|index| index as u8);
+        let mut data = black_box(targets.each_ref().map(|target| (target, *target)));
+        bitrev::permute_array(&mut data);
+        let mut expected = (0..64).flat_map(|index| [oracle::permuted_index(index, 64); 2]);
+        same(&mut expected, &mut data.iter().flat_map(|&(target, index)| [(*target).into(), index.into()]))
     }
     fn pairs_to_swap() {
         // 2^15 is the longest length that a 16-bit `usize` holds.

@@ -3,6 +3,7 @@
 
 pub(crate) use super::builtin::*;
 use super::fallback::*;
+use super::opaque;
 
 primitives! {
     fn ctz_u64(x: u64) -> u32 = ctz_by_halves(x, |half| ctz_u32(opaque(half)));

@@ -4,6 +4,7 @@ use core::arch::asm;
 
 pub(crate) use super::builtin::*;
 use super::fallback::*;
+use super::opaque;
 
 /// Leaves the reversal of register `$x` split between it and `$part`, to be joined by an `or` into either.
 ///

@@ -1,39 +1,8 @@
 //! The software algorithms that microcontrollers choose from. They compile everywhere, so that the host can
 //! prove them.
 
+use super::opaque::opaque;
 use super::table::{self, SEAL};
-
-/// Hides how `x` was computed. LLVM would recognise these algorithms and put `core`'s slower code back.
-#[inline(always)]
-pub(super) fn opaque<T: Register>(x: T) -> T {
-    x.opaque()
-}
-
-pub(super) trait Register: Sized {
-    #[inline(always)]
-    fn opaque(self) -> Self {
-        self
-    }
-}
-
-macro_rules! register {
-    ($word:ty, $fits:meta) => {
-        impl Register for $word {
-            #[cfg($fits)]
-            #[inline(always)]
-            fn opaque(mut self) -> Self {
-                // SAFETY: there is no instruction.
-                unsafe {
-                    core::arch::asm!("/* {} */", inout(reg) self, options(pure, nomem, nostack, preserves_flags));
-                }
-                self
-            }
-        }
-    };
-}
-
-register!(u8, mcu = "avr");
-register!(u32, any(mcu = "arm_baseline", mcu = "arm_mainline", mcu = "riscv32"));
 
 /// An unsigned integer that splits in two.
 pub trait Halves: Copy {

@@ -29,6 +29,8 @@ mod mcu;
 #[cfg(target_arch = "nvptx64")]
 mod nvptx;
 #[cfg(not(target_arch = "nvptx64"))]
+mod opaque;
+#[cfg(not(target_arch = "nvptx64"))]
 mod table;
 
 #[cfg(all(mcu = "none", not(target_arch = "nvptx64")))]
@@ -37,6 +39,16 @@ pub(crate) use builtin::*;
 pub(crate) use mcu::*;
 #[cfg(target_arch = "nvptx64")]
 pub(crate) use nvptx::*;
+#[cfg(not(mcu = "none"))]
+pub(crate) use opaque::opaque;
+
+/// Whether a register's reversal takes an instruction or two.
+pub(crate) const REVERSES_IN_HARDWARE: bool = cfg!(any(
+    target_arch = "nvptx64",
+    target_arch = "aarch64",
+    mcu = "arm_mainline",
+    target_feature = "zbkb"
+));
 
 #[doc(hidden)]
 pub mod internals {

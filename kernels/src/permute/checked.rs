@@ -111,7 +111,8 @@ pub fn permute_chunks_into<T: Copy, const TILES: bool>(
 /// # Safety
 ///
 /// The length is 0 or `2^bits`.
-#[inline]
+#[cfg_attr(mcu = "none", inline)]
+#[cfg_attr(not(mcu = "none"), inline(always))]
 pub unsafe fn in_place<T, const TILES: bool>(data: &mut [T], bits: u32) {
     debug_assert!(data.is_empty() || data.len() == 1 << bits);
     if has_bytes(data) {

@@ -1,71 +1,33 @@
 //! The path for microcontrollers and GPU threads: no buffer, no table and no panic.
-//!
-//! Everything is inlinable, so that a constant length folds.
 
-use core::{mem, ptr};
+#[cfg(not(mcu = "none"))]
+mod lanes;
+mod order;
+#[cfg(not(mcu = "none"))]
+mod squares;
 
-use super::pairs::mirror;
+#[cfg(mcu = "none")]
+use core::mem::swap;
+use core::ptr;
 
-/// Elsewhere it is cheaper to count in reverse than to reverse each index.
-const REVERSES_IN_HARDWARE: bool = cfg!(any(
-    target_arch = "nvptx64",
-    target_arch = "aarch64",
-    mcu = "arm_mainline",
-    target_feature = "zbkb"
-));
-
-/// Calls `visit(i, j, half)` for each even `i` in the lower half of `len`, which is `2^bits` and at least 4. Its
-/// mirror image `j` is even and in the lower half too, so one reversal settles four indices: adding 1 to either
-/// adds `half` to the other.
-#[inline(always)]
-fn for_each_quartet(len: usize, bits: u32, mut visit: impl FnMut(usize, usize, usize)) {
-    let (half, mut i, mut j) = (len / 2, 0, 0);
-    loop {
-        visit(i, j, half);
-        i += 2;
-        if i == half {
-            return;
-        }
-        if REVERSES_IN_HARDWARE {
-            j = mirror(i, bits);
-        } else {
-            // Adds one at the top, and carries downwards.
-            let mut carry = half / 2;
-            while j & carry != 0 {
-                j ^= carry;
-                carry /= 2;
-            }
-            j |= carry;
-        }
-    }
-}
-
-/// Calls `swap` once for each pair of different indices below `len`, which is `2^bits`, that mirror each other.
-#[inline(always)]
-fn for_each_pair(len: usize, bits: u32, swap: impl Fn(usize, usize)) {
-    if len >= 4 {
-        for_each_quartet(
-            len,
-            bits,
-            #[inline(always)]
-            |i, j, half| {
-                swap(i + 1, j + half);
-                if i < j {
-                    swap(i, j);
-                    swap(i + half + 1, j + half + 1);
-                }
-            },
-        );
-    }
-}
+#[cfg(not(mcu = "none"))]
+use lanes::swap;
+use order::{for_each_pair, for_each_quartet};
 
 /// Permutes the elements.
 ///
 /// # Safety
 ///
 /// `data` has `2^bits` elements.
-#[inline]
+#[cfg_attr(mcu = "none", inline)]
+// So that a constant length drops the loop for short data, in the smallest builds too.
+#[cfg_attr(not(mcu = "none"), inline(always))]
 pub unsafe fn in_place<T>(data: &mut [T], bits: u32) {
+    #[cfg(not(mcu = "none"))]
+    // SAFETY: the length is a power of two.
+    if unsafe { squares::try_permute(data) } {
+        return;
+    }
     let first = data.as_mut_ptr();
     for_each_pair(
         data.len(),
@@ -74,7 +36,7 @@ pub unsafe fn in_place<T>(data: &mut [T], bits: u32) {
         |i, j| {
             // SAFETY: `i` and `j` are different elements. `ptr::swap` would put a whole element on the stack.
             let (a, b) = unsafe { (&mut *first.add(i), &mut *first.add(j)) };
-            mem::swap(a, b);
+            swap(a, b);
         },
     );
 }
