@@ -34,7 +34,12 @@ fn each<T: Int>() -> Outcome {
                     compare(input, Some(expected), Some(changed[index]))?;
                     compare(input, Some(expected), Some(written[index]))?;
                 }
-                cases += 2;
+                // The destination is aligned differently from the source, unless `start` is 0.
+                accepted(into(&source[start..end], &mut written[..end - start]));
+                for (&input, &output) in source[start..end].iter().zip(&written) {
+                    compare(input, Some(expected(input)), Some(output))?;
+                }
+                cases += 3;
             }
         }
     }

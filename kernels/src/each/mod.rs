@@ -8,6 +8,8 @@ mod avx512;
 #[cfg(avx512_vectors)]
 mod avx512vl;
 mod op;
+#[cfg(any(mcu = "arm_baseline", mcu = "arm_mainline", mcu = "riscv32"))]
+mod packed;
 #[cfg(feature = "rayon")]
 pub mod parallel;
 mod run;

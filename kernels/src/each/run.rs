@@ -3,7 +3,7 @@
 use core::mem::MaybeUninit;
 
 use super::op::Op;
-use crate::simd::{Generic, Level, dispatch};
+use crate::simd::{Level, dispatch};
 use crate::slices::as_uninit_mut;
 use crate::{Error, Word, shape};
 
@@ -23,7 +23,8 @@ pub(super) trait Each {
     ) -> bool;
 }
 
-impl Each for Generic {
+#[cfg(not(any(mcu = "arm_baseline", mcu = "arm_mainline", mcu = "riscv32")))]
+impl Each for crate::simd::Generic {
     #[inline(always)]
     unsafe fn try_run<O: Op, T: Word>(self, _: *const T, _: *mut T, _: usize, _: bool) -> bool {
         false
