@@ -10,9 +10,11 @@
 #[cfg_attr(target_arch = "msp430", path = "board/msp430.rs")]
 #[cfg_attr(target_arch = "riscv32", path = "board/riscv.rs")]
 mod board;
+pub mod count;
 #[cfg_attr(target_pointer_width = "16", path = "link/serial.rs")]
 #[cfg_attr(target_pointer_width = "32", path = "link/debugger.rs")]
 mod link;
+pub mod peers;
 pub mod suite;
 pub mod views;
 

@@ -94,7 +94,7 @@ impl Board {
     /// The emulator and its arguments. A RISC-V lacks the extensions that its build must not use.
     pub fn emulator(self) -> (&'static str, &'static str) {
         let arguments = match self {
-            Self::M0 => "-M microbit",
+            Self::M0 => "-M microbit -global nrf51-soc.sram-size=65536",
             Self::M3 => "-M mps2-an385",
             Self::M4 => "-M mps2-an386",
             Self::M23 | Self::M33 => "-M mps2-an505",

@@ -12,6 +12,7 @@ use defmt_decoder::{DecodeError, Table};
 use object::{Object, ObjectSymbol};
 
 use super::board::{Board, Family};
+use super::trace;
 
 /// Several times what the longest image takes on a busy machine.
 pub const TIME_LIMIT: Duration = Duration::from_secs(300);
@@ -87,7 +88,7 @@ fn supervise(board: Board, image: &Path, limit: Duration, counting: bool) -> Res
             // Writing fails when the simulator ends, which the reader sees too.
             scope.spawn(move || drive_mspdebug(stdin, image, mark).ok());
         }
-        let diagnostics = scope.spawn(|| read_diagnostics(stderr, mark));
+        let diagnostics = scope.spawn(|| trace::read(stderr, mark));
         let (still_reading, reader_ended) = mpsc::channel::<()>();
         let reader = scope.spawn(|| {
             let _until_return = still_reading;
@@ -123,12 +124,7 @@ fn add_qemu_arguments(command: &mut Command, board: Board, image: &Path, trace: 
             .arg(image);
     }
     if trace {
-        // QEMU 8.1 renamed the option that makes each instruction a block of its own.
-        let help = Command::new(command.get_program()).arg("-help").output();
-        let renamed =
-            help.is_ok_and(|help| String::from_utf8_lossy(&help.stdout).contains("one-insn-per-tb"));
-        command.args(if renamed { &["-accel", "tcg,one-insn-per-tb=on"][..] } else { &["-singlestep"] });
-        command.args(["-d", "exec,nochain"]);
+        command.args(["-d", "in_asm,exec,nochain"]);
     }
 }
 
@@ -190,26 +186,4 @@ fn decode(decoder: &mut dyn defmt_decoder::StreamDecoder, run: &mut Run) -> Resu
         }
         run.messages.push(message);
     }
-}
-
-/// Splits the emulator's standard error into the marks in QEMU's trace, and anything else that it said.
-fn read_diagnostics(stderr: impl Read, mark: Option<u64>) -> Result<(Vec<u64>, String)> {
-    let (mut marks, mut said, mut executed) = (Vec::new(), String::new(), 0);
-    for line in BufReader::with_capacity(1 << 16, stderr).lines() {
-        let line = line?;
-        if line.starts_with("Trace ") {
-            // Trace 0: 0x7f3a0c000100 [00000000/PC/00000000/ff200201] symbol
-            if line.split('/').nth(1).and_then(|pc| u64::from_str_radix(pc, 16).ok()) == mark {
-                marks.push(executed);
-            }
-            executed += 1;
-        } else if line.starts_with("Stopped execution") {
-            // The instruction traced last did not run, and will be traced again.
-            executed -= 1;
-            marks.pop_if(|last| *last == executed);
-        } else {
-            said = format!("{said}\n{line}");
-        }
-    }
-    Ok((marks, said))
 }

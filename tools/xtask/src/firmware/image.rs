@@ -10,7 +10,7 @@ use super::board::Board;
 use crate::project;
 
 /// One way to compile for a board.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Build {
     pub board: Board,
     pub opt_level: OptLevel,
@@ -21,15 +21,17 @@ pub struct Build {
 pub enum OptLevel {
     Speed,
     Size,
+    Smallest,
 }
 
 impl OptLevel {
-    pub const BOTH: [Self; 2] = [Self::Speed, Self::Size];
+    pub const USUAL: [Self; 2] = [Self::Speed, Self::Size];
 
     fn toml(self) -> &'static str {
         match self {
             Self::Speed => "3",
             Self::Size => "\"s\"",
+            Self::Smallest => "\"z\"",
         }
     }
 }
@@ -59,13 +61,17 @@ impl Build {
         // Build scripts watch RUSTC_BOOTSTRAP, so a shared folder would be rebuilt over and over.
         let unstable = self.board.is_unstable();
         let target_dir = project::work_dir("firmware").join(if unstable { "unstable" } else { "stable" });
+        // For every crate, so that one call of cargo can build several benchmarks at once.
+        let emit: &[_] = if subcommand == "build" { &["--emit=obj"] } else { &[] };
+        // The support crates keep one level, so that they are built once.
+        let levels = ["bitrev", "bitrev-firmware", "bitrev-no-panic"]
+            .map(|package| format!("--config=profile.release.package.{package}.opt-level={level}"));
         let cargo = cmd!(sh, "cargo {subcommand} --quiet --locked --release --manifest-path {manifest}")
             .args(["--target", target, "--target-dir"])
             .arg(target_dir)
-            .args(["--config", &format!("profile.release.opt-level={level}")])
-            .args(["--config", &format!("profile.release.package.bitrev.opt-level={level}")])
+            .args(levels)
             .args(self.tables.then_some("--features=tables"))
-            .env("CARGO_ENCODED_RUSTFLAGS", [self.board.rustflags(), &[&sysroot]].concat().join("\x1f"))
+            .env("CARGO_ENCODED_RUSTFLAGS", [self.board.rustflags(), &[&sysroot], emit].concat().join("\x1f"))
             .env("DEFMT_LOG", "error")
             // Else rustc warns at every link that Debian's avr-gcc is too old for `-no-pie`.
             .env("RUSTC_LOG", "error")
@@ -74,21 +80,11 @@ impl Build {
         Ok(if unstable { cargo.env("RUSTC_BOOTSTRAP", "1") } else { cargo.env_remove("RUSTC_BOOTSTRAP") })
     }
 
-    /// Builds the named images of one kind (`test`, `example`), and gives their paths in the same order.
+    /// Builds the named images of one kind (`test`, `example`, `bench`), and gives their paths in the same order.
+    /// Beside a test or a benchmark lies its own object file, with the extension `o`.
     pub fn images(self, sh: &Shell, kind: &str, names: &[&str]) -> Result<Vec<PathBuf>> {
         let cargo = self.cargo(sh, "build")?.args(names.iter().map(|name| format!("--{kind}={name}")));
-        self.executables(cargo.arg(JSON_MESSAGES), names)
-    }
-
-    /// Builds a benchmark, and gives the paths of its image and of its own object file.
-    pub fn image_and_object(self, sh: &Shell, name: &str) -> Result<(PathBuf, PathBuf)> {
-        let cargo = self.cargo(sh, "rustc")?.args([JSON_MESSAGES, "--bench", name, "--", "--emit=obj"]);
-        let image = self.executables(cargo, &[name])?.remove(0);
-        let object = image.with_extension("o");
-        Ok((image, object))
-    }
-
-    fn executables(self, cargo: Cmd<'_>, names: &[&str]) -> Result<Vec<PathBuf>> {
+        let cargo = cargo.arg("--message-format=json-render-diagnostics");
         let output = cargo.read().with_context(|| format!("{self}: the build failed"))?;
         let messages: Vec<serde_json::Value> =
             output.lines().map(serde_json::from_str).collect::<Result<_, _>>()?;
@@ -100,8 +96,6 @@ impl Build {
         names.iter().map(path_of).collect()
     }
 }
-
-const JSON_MESSAGES: &str = "--message-format=json-render-diagnostics";
 
 impl fmt::Display for Build {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

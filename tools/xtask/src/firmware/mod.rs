@@ -4,11 +4,11 @@ mod board;
 mod count;
 mod emulator;
 mod examples;
-mod footprint;
 mod image;
 mod lint;
 mod no_panic;
 mod suite;
+mod trace;
 
 use std::num::NonZero;
 use std::sync::Mutex;
@@ -31,7 +31,7 @@ pub enum Task {
         #[arg(long)]
         example: Option<String>,
     },
-    /// Count executed instructions and flash bytes on microcontrollers, beside `core`'s
+    /// Count executed instructions and flash bytes on microcontrollers, and update the manual's tables of them
     Count(Boards),
     /// Check that firmware which calls `bitrev` links no panic code
     NoPanic(Boards),
@@ -62,7 +62,7 @@ impl Task {
         match self {
             Self::Firmware { boards, example: None } => suite::run(boards.prepare(sh)?),
             Self::Firmware { boards, example: Some(name) } => examples::show(sh, boards.prepare(sh)?, &name),
-            Self::Count(boards) => count::print_and_check(boards.prepare(sh)?),
+            Self::Count(boards) => count::print_and_record(sh, boards.prepare(sh)?),
             Self::NoPanic(boards) => no_panic::check(boards.prepare(sh)?),
             Self::TestFirmware(boards) => {
                 // Cargo builds one thing at a time in a folder, and these two groups have a folder each.
@@ -92,7 +92,7 @@ fn test_boards(sh: &Shell, boards: &[Board]) -> Result<()> {
     suite::check_failures_are_caught(&one_per_family)?;
     examples::check(&one_per_family)?;
     no_panic::check(boards)?;
-    count::check(boards)
+    count::check(sh, boards)
 }
 
 /// Does a job for each item on all cores, and keeps the results in order. Starts no job after one has failed.

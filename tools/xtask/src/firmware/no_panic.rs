@@ -8,7 +8,7 @@ use super::image::{Build, OptLevel};
 use super::in_parallel;
 
 pub fn check(boards: &[Board]) -> Result<()> {
-    let builds = Build::matrix(boards, &OptLevel::BOTH);
+    let builds = Build::matrix(boards, &OptLevel::USUAL);
     in_parallel(&builds, |sh, &build| {
         let errors = link_errors(sh, build, None)?;
         ensure!(errors.is_none(), "{build}: the image does not link\n{}", errors.unwrap_or_default());

@@ -16,11 +16,15 @@ pub struct Footprint {
 }
 
 impl Footprint {
-    /// Follows the relocations in `object`, where each function has a section of its own. The sizes of what
-    /// other crates define come from the linked `image`.
-    pub fn of(function: &str, object: &File<'_>, image: &File<'_>) -> Result<Self> {
-        let mut pending =
-            vec![object.symbol_by_name(function).with_context(|| format!("no symbol {function}"))?];
+    /// That of the function to which `pointer` points in the linked `image`. Follows the relocations in `object`,
+    /// where each function has a section of its own. The sizes of what other crates define come from `image`.
+    pub fn of(pointer: u64, object: &File<'_>, image: &File<'_>) -> Result<Self> {
+        // An AVR's code is addressed in words.
+        let address = if image.architecture() == Architecture::Avr { 2 * pointer } else { pointer };
+        let mut functions =
+            image.symbols().filter(|symbol| symbol.address() == address && symbol.size() != 0);
+        let function = functions.find_map(|symbol| object.symbol_by_name(symbol.name().ok()?));
+        let mut pending = vec![function.with_context(|| format!("no function at {address:#x}"))?];
         let (mut footprint, mut seen) = (Self::default(), HashSet::new());
         while let Some(symbol) = pending.pop() {
             let Some(index) = symbol.section_index() else {

@@ -1,0 +1,135 @@
+//! What firmware uses without `bitrev`, for the counts.
+
+/// The permutation as a loop over `reverse_bits`.
+#[inline(always)]
+pub fn permute_by_reverse_bits<T, const N: usize>(data: &mut [T; N]) {
+    for i in 0..N {
+        let j = i.reverse_bits() >> (usize::BITS - N.ilog2());
+        if i < j {
+            data.swap(i, j);
+        }
+    }
+}
+
+/// The byte offsets of the elements of four swaps. From 16 elements, there are a multiple of four swaps.
+pub type FourSwaps = [[u16; 2]; 4];
+
+/// The length of [`table_of_pairs`].
+pub const fn table_len(elements: usize) -> usize {
+    (elements - (1 << elements.ilog2().div_ceil(2))) / 8
+}
+
+/// The swaps that permute `elements` elements of `size` bytes.
+pub const fn table_of_pairs<const LEN: usize>(elements: usize, size: usize) -> [FourSwaps; LEN] {
+    let (mut table, mut swaps, mut i) = ([[[0; 2]; 4]; LEN], 0, 0);
+    while i < elements {
+        let j = i.reverse_bits() >> (usize::BITS - elements.ilog2());
+        if i < j {
+            table[swaps / 4][swaps % 4] = [(i * size) as u16, (j * size) as u16];
+            swaps += 1;
+        }
+        i += 1;
+    }
+    table
+}
+
+/// The permutation by CMSIS-DSP's method: one routine for all lengths, which walks a table of pairs. An element
+/// is `LANES` lanes, one or two.
+///
+/// # Safety
+///
+/// `table` is not empty, and each of its offsets from `data` is that of an element.
+#[inline(never)]
+pub unsafe fn permute_by_table<L: Copy, const LANES: usize>(data: *mut [L; LANES], table: &[FourSwaps]) {
+    // One base for each lane saves a Cortex-M0 two additions a swap.
+    let second_lanes = opaque(data.cast::<L>().wrapping_add(1));
+    let core::ops::Range { start: mut next, end } = table.as_ptr_range();
+    loop {
+        // SAFETY: `next` is in the table, and the offsets are those of elements.
+        unsafe {
+            swap(data, second_lanes, &(*next)[0]);
+            swap(data, second_lanes, &(*next)[1]);
+            swap(data, second_lanes, &(*next)[2]);
+            swap(data, second_lanes, &(*next)[3]);
+            next = next.add(1);
+        }
+        if next == end {
+            return;
+        }
+    }
+}
+
+/// Swaps two elements in the way that takes the target fewest instructions.
+///
+/// # Safety
+///
+/// Both offsets from `data` are those of elements, and `second_lanes` is one lane after `data`.
+#[inline(always)]
+unsafe fn swap<L: Copy, const LANES: usize>(data: *mut [L; LANES], second_lanes: *mut L, pair: &[u16; 2]) {
+    let (i, j, first_lanes) = (usize::from(pair[0]), usize::from(pair[1]), data.cast::<L>());
+    // SAFETY: the caller's promise.
+    unsafe {
+        let (a, b) = (first_lanes.byte_add(i), first_lanes.byte_add(j));
+        if LANES == 1 {
+            (*a, *b) = (*b, *a);
+        } else if cfg!(target_abi = "eabihf") && size_of::<L>() == 2 {
+            // A Cortex-M4 moves a word at any alignment, and two aligned words, in one instruction.
+            let (a, b) = (a.cast::<u32>(), b.cast::<u32>());
+            let (x, y) = (a.read_unaligned(), b.read_unaligned());
+            a.write_unaligned(y);
+            b.write_unaligned(x);
+        } else if cfg!(target_abi = "eabihf") {
+            let both = core::ptr::from_ref(pair).cast::<u32>().read_unaligned() as usize;
+            let (a, b) =
+                (opaque(first_lanes.byte_add(both & 0xffff)), opaque(first_lanes.byte_add(both >> 16)));
+            (*a, *a.add(1), *b, *b.add(1)) = (*b, *b.add(1), *a, *a.add(1));
+        } else {
+            (*a, *b) = (*b, *a);
+            let (a, b) = match cfg!(target_arch = "arm") {
+                true => (second_lanes.byte_add(i), second_lanes.byte_add(j)),
+                false => (a.add(1), b.add(1)),
+            };
+            (*a, *b) = (*b, *a);
+        }
+    }
+}
+
+/// Keeps LLVM from deriving a pointer anew at each use.
+#[inline(always)]
+fn opaque<T>(pointer: *mut T) -> *mut T {
+    #[cfg(target_pointer_width = "32")]
+    {
+        let mut pointer = pointer;
+        // SAFETY: there is no instruction.
+        unsafe {
+            core::arch::asm!("/* {} */", inout(reg) pointer, options(pure, readonly, nostack, preserves_flags))
+        };
+        pointer
+    }
+    #[cfg(target_pointer_width = "16")]
+    pointer
+}
+
+/// Reverses each byte with `reverse_bits`.
+#[inline(always)]
+pub fn reverse_bytes_by_core(bytes: &mut [u8]) {
+    for byte in bytes {
+        *byte = byte.reverse_bits();
+    }
+}
+
+/// Reverses each byte with a look-up in 256 bytes.
+#[inline(always)]
+pub fn reverse_bytes_by_table(bytes: &mut [u8]) {
+    static REVERSED: [u8; 256] = {
+        let (mut table, mut byte) = ([0; 256], 0);
+        while byte < 256 {
+            table[byte] = (byte as u8).reverse_bits();
+            byte += 1;
+        }
+        table
+    };
+    for byte in bytes {
+        *byte = REVERSED[usize::from(*byte)];
+    }
+}
