@@ -12,9 +12,12 @@ const SHORT_GAP: usize = 32;
 /// The first position from `from` on, or back, whose bit is `SET`.
 #[inline(always)]
 pub(super) fn nearest<W: Word, O: Order, const SET: bool, const FORWARD: bool>(
-    Bitmap { words, offset, len, .. }: Bitmap<'_, W, O>,
+    bitmap @ Bitmap { words, offset, len, .. }: Bitmap<'_, W, O>,
     from: usize,
 ) -> Option<usize> {
+    if const { !cfg!(mcu = "none") && FORWARD && W::WIDTH >= usize::BITS } {
+        return next_in_whole_chunks::<W, O, SET>(bitmap, from);
+    }
     let from = if FORWARD { Some(from).filter(|&from| from < len)? } else { from.min(len.checked_sub(1)?) };
     let (start, stop) = (offset + from, if FORWARD { offset + len - 1 } else { offset });
     let (chunks, mut index) = (Chunks::<W, O, SET>::new(words), start / CHUNK_BITS);
@@ -34,6 +37,27 @@ pub(super) fn nearest<W: Word, O: Order, const SET: bool, const FORWARD: bool>(
     let bit = if FORWARD { O::first(bits) } else { (CHUNK_BITS - 1) ^ O::Reversed::first(bits) };
     // A bit outside the view gives a position that is too large, at either end.
     Some((index * CHUNK_BITS + bit).wrapping_sub(offset)).filter(|&position| position < len)
+}
+
+/// [`nearest`] forwards, where every instruction counts and no chunk is clipped. For a view of whole words the
+/// tests of its ends fold away, and leave the loop that one would write by hand.
+#[inline(always)]
+fn next_in_whole_chunks<W: Word, O: Order, const SET: bool>(
+    Bitmap { words, offset, len, .. }: Bitmap<'_, W, O>,
+    from: usize,
+) -> Option<usize> {
+    let (chunks, start, stop) = (Chunks::<W, O, SET>::new(words), offset.saturating_add(from), offset + len);
+    let end = stop.div_ceil(CHUNK_BITS);
+    // SAFETY: a chunk before `end` starts within the words, which are whole chunks.
+    let chunk = |index: usize| (index < end).then(|| unsafe { chunks.whole(index) });
+    let mut index = start / CHUNK_BITS;
+    let mut bits = chunk(index)? & O::mask_from(start % CHUNK_BITS);
+    while bits == 0 {
+        index += 1;
+        bits = chunk(index)?;
+    }
+    let position = index * CHUNK_BITS + O::first(bits);
+    (stop % CHUNK_BITS == 0 || position < stop).then(|| position - offset)
 }
 
 /// The first chunk after `index`, on the way to `stop`, that is not empty; or else `stop`.
