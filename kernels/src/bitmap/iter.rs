@@ -119,11 +119,15 @@ impl<W: Word, O: BitOrder, const SET: bool> Iterator for Ones<'_, W, O, SET> {
         self.last()
     }
 
-    #[inline]
+    #[cfg_attr(mcu = "none", inline)]
+    #[cfg_attr(not(mcu = "none"), inline(always))]
     fn fold<B, F: FnMut(B, usize) -> B>(mut self, mut folded: B, mut f: F) -> B {
         #[cfg(vectors)]
         if self.scanner.middle().len() >= 6 && u32::try_from(self.view_len).is_ok() {
             return run::fold_in_batches(self.scanner, folded, f);
+        }
+        if !cfg!(mcu = "none") {
+            return self.scanner.fold(folded, f);
         }
         loop {
             while self.scanner.front != 0 {

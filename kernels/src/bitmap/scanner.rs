@@ -159,6 +159,29 @@ impl<'a, W: Word, O: Order, const SET: bool> Scanner<'a, W, O, SET> {
         Some(self.pop_front())
     }
 
+    /// Folds what is left in plain nested loops, which take a microcontroller fewest instructions.
+    #[inline(always)]
+    pub(super) fn fold<B>(self, mut folded: B, mut f: impl FnMut(B, usize) -> B) -> B {
+        let mut fold_chunk = {
+            #[inline(always)]
+            |mut folded: B, mut bits: usize, base: usize| {
+                while bits != 0 {
+                    folded = f(folded, base.wrapping_add(crate::ctz(bits) as usize));
+                    bits &= bits - 1;
+                }
+                folded
+            }
+        };
+        folded = fold_chunk(folded, self.front, self.base);
+        let mut base = self.base.wrapping_add(CHUNK_BITS);
+        for index in self.middle() {
+            // SAFETY: the chunk is in the middle.
+            folded = fold_chunk(folded, O::to_lsb_first(unsafe { self.chunks.whole(index) }), base);
+            base = base.wrapping_add(CHUNK_BITS);
+        }
+        fold_chunk(folded, self.last(), base)
+    }
+
     /// Takes the last position.
     #[inline(always)]
     pub(super) fn next_back(&mut self) -> Option<usize> {
