@@ -133,3 +133,32 @@ pub fn reverse_bytes_by_table(bytes: &mut [u8]) {
         *byte = REVERSED[usize::from(*byte)];
     }
 }
+
+const WORD_BITS: usize = usize::BITS as usize;
+
+/// The first bit from `from` on that differs from those of `inversion`, or the number of bits, as C's
+/// `find_next_bit` and `find_next_zero_bit` are usually written.
+#[inline(always)]
+pub fn next_bit(words: &[usize], from: usize, inversion: usize) -> usize {
+    let mut index = from / WORD_BITS;
+    let Some(first) = words.get(index) else { return words.len() * WORD_BITS };
+    let mut word = (first ^ inversion) & (usize::MAX << (from % WORD_BITS));
+    while word == 0 {
+        index += 1;
+        let Some(next) = words.get(index) else { return words.len() * WORD_BITS };
+        word = next ^ inversion;
+    }
+    index * WORD_BITS + word.trailing_zeros() as usize
+}
+
+/// Visits each set bit by counting the zeros below it and then clearing it.
+#[inline(always)]
+pub fn fold_ones(words: &[usize], mut folded: usize, fold: impl Fn(usize, usize) -> usize) -> usize {
+    for (index, &(mut word)) in words.iter().enumerate() {
+        while word != 0 {
+            folded = fold(folded, index * WORD_BITS + word.trailing_zeros() as usize);
+            word &= word - 1;
+        }
+    }
+    folded
+}

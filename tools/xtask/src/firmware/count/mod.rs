@@ -13,7 +13,7 @@ use super::image::{Build, OptLevel};
 use super::in_parallel;
 use measure::{Cost, Row};
 
-/// Prints every row, checks the limits, and updates the manual's tables.
+/// Prints every row, updates the manual's tables, and checks the limits.
 pub fn print_and_record(sh: &Shell, boards: &[Board]) -> Result<()> {
     let rows = measure_all(boards)?;
     for rows in rows.chunk_by(|a, b| a.build == b.build) {
@@ -26,8 +26,8 @@ pub fn print_and_record(sh: &Shell, boards: &[Board]) -> Result<()> {
         }
     }
     println!("\nThese are executed instructions, not cycles.");
-    limits::check(boards, &rows)?;
-    manual::write(sh, boards, &rows)
+    manual::write(sh, boards, &rows)?;
+    limits::check(boards, &rows)
 }
 
 /// Checks the limits, and that the manual's tables are current.
@@ -50,7 +50,8 @@ fn measure_all(boards: &[Board]) -> Result<Vec<Row>> {
 
 /// The images of `firmware/benches` that are counted in this build.
 fn benches(build: Build) -> Vec<&'static str> {
-    let mut names = if build.opt_level == OptLevel::Smallest { vec![] } else { vec!["scalars", "buffers"] };
+    let mut names =
+        if build.opt_level == OptLevel::Smallest { vec![] } else { vec!["scalars", "buffers", "bitmaps"] };
     names.extend(limits::counts_reordering(build).then_some("reordering"));
     names
 }
