@@ -17,7 +17,7 @@ pub fn swap<T>(a: &mut T, b: &mut T) {
         return mem::swap(a, b);
     }
     let (mut a, mut b) = (ptr::from_mut(a).cast(), ptr::from_mut(b).cast());
-    if size_of::<T>() > 2 * align_of::<T>().min(size_of::<usize>()) {
+    if cfg!(target_arch = "arm") && size_of::<T>() > 2 * align_of::<T>().min(size_of::<usize>()) {
         // Else LLVM counts each lane's address by itself, and runs out of registers.
         (a, b) = (opaque(a), opaque(b));
     }
