@@ -9,8 +9,19 @@ use super::emulator::{self, Failure, Run, TIME_LIMIT};
 use super::image::{Build, OptLevel};
 use super::in_parallel;
 
-const IMAGES: [&str; 8] =
-    ["scalar", "wide_unsigned", "wide_signed", "lanes_unsigned", "lanes_signed", "each", "permute", "bitmap"];
+const IMAGES: [&str; 11] = [
+    "scalar",
+    "wide_unsigned",
+    "wide_signed",
+    "lanes_unsigned",
+    "lanes_signed",
+    "each",
+    "permute",
+    "bitmap",
+    "bitmap_medium",
+    "bitmap_wide",
+    "destinations",
+];
 /// How the `defmt::Format` of each public type starts.
 const FORMATTED: [&str; 5] = ["Err(NotPowerOfTwo { len: 6 })", "SwapPairs {", "Bitmap {", "Ones {", "Runs {"];
 
