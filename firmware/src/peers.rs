@@ -79,9 +79,9 @@ unsafe fn swap<L: Copy, const LANES: usize>(data: *mut [L; LANES], second_lanes:
             a.write_unaligned(y);
             b.write_unaligned(x);
         } else if cfg!(target_abi = "eabihf") {
-            let both = core::ptr::from_ref(pair).cast::<u32>().read_unaligned() as usize;
-            let (a, b) =
-                (opaque(first_lanes.byte_add(both & 0xffff)), opaque(first_lanes.byte_add(both >> 16)));
+            let both = core::ptr::from_ref(pair).cast::<u32>().read_unaligned();
+            let (i, j) = ((both & 0xffff) as usize, (both >> 16) as usize);
+            let (a, b) = (opaque(first_lanes.byte_add(i)), opaque(first_lanes.byte_add(j)));
             (*a, *a.add(1), *b, *b.add(1)) = (*b, *b.add(1), *a, *a.add(1));
         } else {
             (*a, *b) = (*b, *a);

@@ -96,10 +96,11 @@ fn usual_share(row: &Row) -> Option<u64> {
         ("permute_array", _) => Some(90),
         // Only `tables` allows `bitrev` the peer's table.
         ("brev_each", "table") => (tables && row.len == 1024).then_some(100),
-        // Level, to within an instruction in the shortest scans and an addition a word in the others.
-        ("next_one" | "next_zero" | "ones().fold", _) => Some(106),
+        // Level, but for two instructions in a search of one word, and an addition a word in a fold.
+        ("next_one" | "next_zero", _) => Some(if row.len == 32 { 111 } else { 106 }),
+        ("ones().fold", _) => Some(107),
         // A `for` loop keeps the scanner's state between positions, which nested loops need not.
-        ("ones", _) => Some(180),
+        ("ones", _) => Some(if row.len == 32 { 200 } else { 180 }),
         _ => Some(100),
     }
 }
