@@ -121,22 +121,12 @@ impl<W: Word, O: BitOrder, const SET: bool> Iterator for Ones<'_, W, O, SET> {
 
     #[cfg_attr(mcu = "none", inline)]
     #[cfg_attr(not(mcu = "none"), inline(always))]
-    fn fold<B, F: FnMut(B, usize) -> B>(mut self, mut folded: B, mut f: F) -> B {
+    fn fold<B, F: FnMut(B, usize) -> B>(self, folded: B, f: F) -> B {
         #[cfg(vectors)]
         if self.scanner.middle().len() >= 6 && u32::try_from(self.view_len).is_ok() {
             return run::fold_in_batches(self.scanner, folded, f);
         }
-        if !cfg!(mcu = "none") {
-            return self.scanner.fold(folded, f);
-        }
-        loop {
-            while self.scanner.front != 0 {
-                folded = f(folded, self.scanner.pop_front());
-            }
-            if !self.scanner.seek(0) {
-                return folded;
-            }
-        }
+        self.scanner.fold(folded, f)
     }
 }
 

@@ -159,7 +159,7 @@ impl<'a, W: Word, O: Order, const SET: bool> Scanner<'a, W, O, SET> {
         Some(self.pop_front())
     }
 
-    /// Folds what is left in plain nested loops, which take a microcontroller fewest instructions.
+    /// Folds what is left in plain nested loops.
     #[inline(always)]
     pub(super) fn fold<B>(self, mut folded: B, mut f: impl FnMut(B, usize) -> B) -> B {
         let mut fold_chunk = {
