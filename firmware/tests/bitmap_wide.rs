@@ -12,7 +12,4 @@ suite! {
     fn lsb_first() {
         for_each_view::<u128, u64>(bulk::lsb_first)
     }
-    fn msb_first() {
-        for_each_view::<u64, i32>(bulk::msb_first)
-    }
 }

@@ -9,7 +9,7 @@ use super::emulator::{self, Failure, Run, TIME_LIMIT};
 use super::image::{Build, OptLevel};
 use super::in_parallel;
 
-const IMAGES: [&str; 11] = [
+const IMAGES: [&str; 12] = [
     "scalar",
     "wide_unsigned",
     "wide_signed",
@@ -20,6 +20,7 @@ const IMAGES: [&str; 11] = [
     "bitmap",
     "bitmap_medium",
     "bitmap_wide",
+    "bitmap_wide_msb",
     "destinations",
 ];
 /// How the `defmt::Format` of each public type starts.
