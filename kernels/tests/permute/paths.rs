@@ -143,7 +143,7 @@ fn sizes_that_prefetch() {
 /// Rows that end within a cache line leave it to the next tile.
 #[test]
 fn sizes_that_stream() {
-    for (size, margin) in [(4, 20), (17, 0), (64, 8), (1100, 0)] {
+    for (size, margin) in [(4, 20), (17, 0), (64, 8), (2048, 3), (4100, 0)] {
         check(Shape::of_bytes(size, STREAMED_BYTES), &[rows_into], &[(Edge::End, margin)]);
     }
     let batch = Shape { size: 32, bits: 12, chunks: 129 };

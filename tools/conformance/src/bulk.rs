@@ -175,7 +175,14 @@ pub fn all_others<W: Int>(source: &[W], parts: usize, scratch: &mut [W]) -> Outc
     let mirror = |index: usize| oracle::permuted_index(index, len);
     for (index, &input) in source.iter().enumerate() {
         let case = Case { input, bits: (index * 11) as u32 % (W::BITS + 1) };
-        Op::ALL.into_iter().try_for_each(|op| compare(input, op.expected(case), op.call(case)))?;
+        // A loop would read the list from a global variable, which the emulator does not have.
+        macro_rules! each_op {
+            ($($op:ident)+) => {
+                let [$($op),+] = Op::ALL;
+                $(compare(input, $op.expected(case), $op.call(case))?;)+
+            };
+        }
+        each_op!(a b c d e f g h i j k l m);
     }
     let mut array: [W; 8] = core::array::from_fn(|index| source[index % source.len()]);
     let (before, reversed, counted) = (array, lanes::brev(array), lanes::ctz(array));

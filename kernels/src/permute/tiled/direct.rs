@@ -15,8 +15,8 @@ use crate::simd::{Level, enter};
 /// Large elements go in tiles of 8 by 8: more rows would not fit the ways of a cache set.
 const LARGE_SIDE_BITS: u32 = 3;
 
-/// Smaller elements have too few whole cache lines to be written past the caches one by one.
-pub(super) const MIN_STREAMED_SIZE: usize = 512;
+/// The part of a line at each end of a streamed element costs as much as a kilobyte between them.
+pub(super) const MIN_STREAMED_SIZE: usize = 4096;
 
 /// In a long batch of cached permutations, fetching runs this far past the next one.
 const LEAD_BYTES: usize = 2048;

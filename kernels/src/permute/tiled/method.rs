@@ -173,7 +173,7 @@ unsafe fn copy_with<B: Block, Narrow: Block>(level: Level, job: &Job, streams: b
             } else {
                 direct::copy_cached::<B>(job)
             }
-        } else if const { B::MAX_SIZE <= LINE_BYTES } && streams {
+        } else if streams && (B::MAX_SIZE <= LINE_BYTES || staged::STREAMED_SIZES.contains(&job.size)) {
             staged::stream::<Narrow>(level, job);
         } else if const { B::MIN_SIZE <= staged::MAX_SIZE } {
             staged::copy::<Narrow>(level, job);

@@ -3,10 +3,11 @@
 //! A tile's rows are a power of two apart, so they all compete for the same few cache sets and a tile cannot stay
 //! in the cache. Its copy in the buffer can, and the data itself is only ever walked along its rows.
 //!
-//! A job suits them if the processor has the block's unit, the block takes its element size, which is at most a
-//! cache line, and each permutation has more than [`CACHED_BYTES`].
+//! A job suits them if the processor has the block's unit, the block takes its element size, which is at most
+//! 2 KiB, and each permutation has more than [`CACHED_BYTES`].
 
 use core::mem::MaybeUninit;
+use core::ops::RangeInclusive;
 
 use super::block::Block;
 use super::cache::{CACHED_BYTES, prefetch_rows};
@@ -19,6 +20,8 @@ use crate::simd::{Level, enter};
 
 /// The largest element that gains from the buffer, unless it is written past the caches.
 pub(super) const MAX_SIZE: usize = 31;
+/// Of the elements longer than a cache line, these gain from it if it is.
+pub(super) const STREAMED_SIZES: RangeInclusive<usize> = 192..=2048;
 /// Room for a tile and one more strip.
 const BUFFER_BYTES: usize = 43 << 10;
 /// Rows that are fetched ahead of their turn. They share a few cache sets, so many more would push each other out.
