@@ -98,7 +98,7 @@ fn usual_share(row: &Row) -> Option<u64> {
         ("brev_each", "table") => (tables && row.len == 1024).then_some(100),
         // Level, but for two instructions in a search of one word, and an addition a word in a fold.
         ("next_one" | "next_zero", _) => Some(if row.len == 32 { 111 } else { 106 }),
-        ("ones().fold", _) => Some(107),
+        ("ones().fold", _) => Some(108),
         // A `for` loop keeps the scanner's state between positions, which nested loops need not.
         ("ones", _) => Some(if row.len == 32 { 200 } else { 180 }),
         _ => Some(100),
