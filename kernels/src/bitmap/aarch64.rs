@@ -4,9 +4,8 @@ use core::arch::aarch64::*;
 use core::mem::transmute;
 
 use super::decode::Widen;
-use super::order::Order;
 use super::position::Position;
-use super::section::{LINE_CHUNKS, Output, Scan, Section};
+use super::section::{LINE_CHUNKS, Scan};
 use crate::Word;
 use crate::each::Lanes;
 use crate::simd::Neon;
@@ -31,25 +30,6 @@ impl Scan for Neon {
             let vector = vreinterpretq_u8_u64(vdupq_n_u64(bits));
             vgetq_lane_u64::<0>(vreinterpretq_u64_u8(vector.brev::<W>()))
         }
-    }
-
-    #[inline(always)]
-    fn decode<W: Word, O: Order, const SET: bool, P: Position>(
-        self,
-        section: &mut Section<'_, Self, W, O, SET, P>,
-        output: &mut Output<P>,
-        density: usize,
-    ) {
-        section.count_or_look_up(output, density);
-    }
-
-    #[inline(always)]
-    fn decode_short<W: Word, O: Order, const SET: bool, P: Position>(
-        self,
-        section: &mut Section<'_, Self, W, O, SET, P>,
-        output: &mut Output<P>,
-    ) {
-        section.look_up_if_dense(output);
     }
 }
 

@@ -12,7 +12,7 @@ use super::order::Order;
 use super::position::Position;
 use super::run::Bitmaps;
 use super::scanner::Scanner;
-use super::section::{LINE_CHUNKS, Output, Scan, Section};
+use super::section::{Decode, LINE_CHUNKS, Output, Scan, Section};
 use super::view::Bitmap;
 use crate::Word;
 use crate::each::Lanes;
@@ -93,6 +93,22 @@ impl Scan for Avx512 {
     }
 
     #[inline(always)]
+    fn write_exactly<P: Position>(self, bits: u64, base: P, output: &mut Output<P>) -> u64 {
+        // SAFETY: `self` proves the features, and the bits that are kept fit.
+        unsafe {
+            let mut kept = bits;
+            if bits.count_ones() as usize > output.room() {
+                kept = _pdep_u64((1 << output.room()) - 1, bits);
+            }
+            Compressing::<16>(self).write(kept, base, output.to);
+            output.to = output.to.add(kept.count_ones() as usize);
+            bits ^ kept
+        }
+    }
+}
+
+impl Decode for Avx512 {
+    #[inline(always)]
     fn decode<W: Word, O: Order, const SET: bool, P: Position>(
         self,
         section: &mut Section<'_, Self, W, O, SET, P>,
@@ -117,20 +133,6 @@ impl Scan for Avx512 {
         output: &mut Output<P>,
     ) {
         while section.marked != 0 && write_sparse_line(section, output) {}
-    }
-
-    #[inline(always)]
-    fn write_exactly<P: Position>(self, bits: u64, base: P, output: &mut Output<P>) -> u64 {
-        // SAFETY: `self` proves the features, and the bits that are kept fit.
-        unsafe {
-            let mut kept = bits;
-            if bits.count_ones() as usize > output.room() {
-                kept = _pdep_u64((1 << output.room()) - 1, bits);
-            }
-            Compressing::<16>(self).write(kept, base, output.to);
-            output.to = output.to.add(kept.count_ones() as usize);
-            bits ^ kept
-        }
     }
 }
 

@@ -35,6 +35,23 @@ pub(super) trait Scan: Unit {
     /// Reverses the bits of each lane of type `W`, or of the whole if that is narrower.
     fn reverse_lanes<W: Word>(self, bits: u64) -> u64;
 
+    /// Writes as many of the chunk's positions as fit, and nothing else. Gives the bits that did not fit.
+    #[inline(always)]
+    fn write_exactly<P: Position>(self, mut bits: u64, base: P, output: &mut Output<P>) -> u64 {
+        while bits != 0 && output.to != output.end {
+            // SAFETY: there is room for one more.
+            unsafe {
+                output.to.write(base.plus(bits.trailing_zeros() as usize));
+                output.to = output.to.add(1);
+            }
+            bits &= bits - 1;
+        }
+        bits
+    }
+}
+
+/// A vector unit's choice of methods.
+pub(super) trait Decode: Scan {
     /// Calls [`Section::write`] with the method for chunks that have `density` ones in 16, on average.
     fn decode<W: Word, O: Order, const SET: bool, P: Position>(
         self,
@@ -50,20 +67,6 @@ pub(super) trait Scan: Unit {
         section: &mut Section<'_, Self, W, O, SET, P>,
         output: &mut Output<P>,
     );
-
-    /// Writes as many of the chunk's positions as fit, and nothing else. Gives the bits that did not fit.
-    #[inline(always)]
-    fn write_exactly<P: Position>(self, mut bits: u64, base: P, output: &mut Output<P>) -> u64 {
-        while bits != 0 && output.to != output.end {
-            // SAFETY: there is room for one more.
-            unsafe {
-                output.to.write(base.plus(bits.trailing_zeros() as usize));
-                output.to = output.to.add(1);
-            }
-            bits &= bits - 1;
-        }
-        bits
-    }
 }
 
 /// The part of a slice that has not been written yet.
@@ -144,33 +147,38 @@ impl<U: Scan, W: Word, O: Order, const SET: bool, P: Position> Section<'_, U, W,
         }
         self.marked |= held;
     }
+}
 
-    /// [`Scan::decode_short`] for the units that cannot compress bytes. Only dense chunks repay the table.
+/// The units that cannot compress bytes.
+impl<U: Scan + Widen> Decode for U {
     #[inline(always)]
-    pub(super) fn look_up_if_dense(&mut self, output: &mut Output<P>)
-    where
-        U: Widen,
-    {
-        // SAFETY: the chunk is marked.
-        if self.marked & 1 != 0 && unsafe { self.chunk(0) }.0.count_ones() > 4 {
-            self.write(ByTable::<U, 0>(self.unit), output);
+    fn decode<W: Word, O: Order, const SET: bool, P: Position>(
+        self,
+        section: &mut Section<'_, Self, W, O, SET, P>,
+        output: &mut Output<P>,
+        density: usize,
+    ) {
+        // The step is about two standard deviations above the mean, so few chunks need a second one.
+        match density {
+            0..=17 => section.write(Counting::<1>, output),
+            18..=22 => section.write(Counting::<2>, output),
+            23..=39 => section.write(Counting::<4>, output),
+            40..=71 => section.write(Counting::<7>, output),
+            72..=299 => section.write(ByTable::<U, 16>(self), output),
+            _ => section.write(ByTable::<U, 64>(self), output),
         }
     }
 
-    /// [`Scan::decode`] for the units that cannot compress bytes.
     #[inline(always)]
-    pub(super) fn count_or_look_up(&mut self, output: &mut Output<P>, density: usize)
-    where
-        U: Widen,
-    {
-        // The step is about two standard deviations above the mean, so few chunks need a second one.
-        match density {
-            0..=17 => self.write(Counting::<1>, output),
-            18..=22 => self.write(Counting::<2>, output),
-            23..=39 => self.write(Counting::<4>, output),
-            40..=71 => self.write(Counting::<7>, output),
-            72..=299 => self.write(ByTable::<U, 16>(self.unit), output),
-            _ => self.write(ByTable::<U, 64>(self.unit), output),
+    fn decode_short<W: Word, O: Order, const SET: bool, P: Position>(
+        self,
+        section: &mut Section<'_, Self, W, O, SET, P>,
+        output: &mut Output<P>,
+    ) {
+        // SAFETY: the chunk is marked.
+        let is_dense = section.marked & 1 != 0 && unsafe { section.chunk(0) }.0.count_ones() > 4;
+        if is_dense {
+            section.write(ByTable::<U, 0>(self), output);
         }
     }
 }

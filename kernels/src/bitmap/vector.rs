@@ -8,7 +8,7 @@ use super::order::Order;
 use super::position::Position;
 use super::run::{Bitmaps, positions_by_filling};
 use super::scanner::{self, Scanner};
-use super::section::{LINE_CHUNKS, Output, SECTION_CHUNKS, Scan, Section};
+use super::section::{Decode, LINE_CHUNKS, Output, SECTION_CHUNKS, Scan, Section};
 use super::view::Bitmap;
 use crate::Word;
 use crate::simd::{enter, prefetch};
@@ -16,7 +16,7 @@ use crate::simd::{enter, prefetch};
 /// The density is measured over at least this many chunks that are not empty.
 const SAMPLE_CHUNKS: usize = 48;
 
-impl<U: Scan> Bitmaps for U {
+impl<U: Decode> Bitmaps for U {
     #[inline(always)]
     fn chunk_positions<P: Position>(self, bits: usize, output: &mut [MaybeUninit<P>]) -> usize {
         // SAFETY: `self` proves the unit, and only the `Output` uses the slice.
@@ -83,7 +83,7 @@ impl<U: Scan> Bitmaps for U {
 
 /// [`Bitmaps::positions`] for a view that would not repay marking its chunks, or keeping its place.
 #[inline(always)]
-fn short_positions<U: Scan, W: Word, O: Order, P: Position>(
+fn short_positions<U: Decode, W: Word, O: Order, P: Position>(
     unit: U,
     bitmap: Bitmap<'_, W, O>,
     output: &mut [MaybeUninit<P>],
@@ -124,7 +124,7 @@ fn count_again<W: Word, O: Order>(words: &[W], offset: usize, len: usize, order:
 }
 
 #[inline(always)]
-fn fill<U: Scan, W: Word, O: Order, const SET: bool, P: Position>(
+fn fill<U: Decode, W: Word, O: Order, const SET: bool, P: Position>(
     unit: U,
     scanner: &mut Scanner<'_, W, O, SET>,
     base: P,
@@ -151,7 +151,7 @@ fn fill<U: Scan, W: Word, O: Order, const SET: bool, P: Position>(
 
 /// Gives how many chunks it has started on, and what did not fit of the last of them.
 #[inline(always)]
-fn fill_middle<U: Scan, W: Word, O: Order, const SET: bool, P: Position>(
+fn fill_middle<U: Decode, W: Word, O: Order, const SET: bool, P: Position>(
     unit: U,
     scanner: &Scanner<'_, W, O, SET>,
     base: P,

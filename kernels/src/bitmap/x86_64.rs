@@ -4,9 +4,8 @@ use core::arch::x86_64::*;
 use core::mem::transmute;
 
 use super::decode::Widen;
-use super::order::Order;
 use super::position::Position;
-use super::section::{LINE_CHUNKS, Output, Scan, Section};
+use super::section::{LINE_CHUNKS, Scan};
 use crate::Word;
 use crate::each::Lanes;
 use crate::simd::{Avx2, Ssse3};
@@ -38,25 +37,6 @@ impl Scan for Ssse3 {
     fn reverse_lanes<W: Word>(self, bits: u64) -> u64 {
         // SAFETY: `self` proves the feature.
         unsafe { reverse_lanes::<W>(bits) }
-    }
-
-    #[inline(always)]
-    fn decode<W: Word, O: Order, const SET: bool, P: Position>(
-        self,
-        section: &mut Section<'_, Self, W, O, SET, P>,
-        output: &mut Output<P>,
-        density: usize,
-    ) {
-        section.count_or_look_up(output, density);
-    }
-
-    #[inline(always)]
-    fn decode_short<W: Word, O: Order, const SET: bool, P: Position>(
-        self,
-        section: &mut Section<'_, Self, W, O, SET, P>,
-        output: &mut Output<P>,
-    ) {
-        section.look_up_if_dense(output);
     }
 }
 
@@ -129,25 +109,6 @@ impl Scan for Avx2 {
     fn reverse_lanes<W: Word>(self, bits: u64) -> u64 {
         // SAFETY: `self` proves the feature.
         unsafe { reverse_lanes::<W>(bits) }
-    }
-
-    #[inline(always)]
-    fn decode<W: Word, O: Order, const SET: bool, P: Position>(
-        self,
-        section: &mut Section<'_, Self, W, O, SET, P>,
-        output: &mut Output<P>,
-        density: usize,
-    ) {
-        section.count_or_look_up(output, density);
-    }
-
-    #[inline(always)]
-    fn decode_short<W: Word, O: Order, const SET: bool, P: Position>(
-        self,
-        section: &mut Section<'_, Self, W, O, SET, P>,
-        output: &mut Output<P>,
-    ) {
-        section.look_up_if_dense(output);
     }
 }
 
