@@ -10,6 +10,8 @@
 //!   the crate needs neither, and opens the driver at run time.
 //! - `rust-cuda`: builds the kernels with Rust-CUDA in place of the shipped PTX. Works only in a checkout.
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
 #[cfg(feature = "cust")]
 mod cust_kernels;
 mod error;

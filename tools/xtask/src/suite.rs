@@ -111,5 +111,8 @@ fn run_apart(program: &Path, name: &'static str) -> Result<(&'static str, &'stat
 fn tests(sh: &Shell) -> Result<()> {
     cmd!(sh, "cargo test --quiet --locked").run()?;
     cmd!(sh, "cargo test --quiet --package bitrev --features rayon,tables").run()?;
+    // Frames are largest in a user's debug build, which unlike ours is not optimised.
+    cmd!(sh, "cargo test --quiet --package bitrev --test permute --config profile.dev.opt-level=0 stack")
+        .run()?;
     Ok(cmd!(sh, "cargo test --quiet --package xtask").run()?)
 }

@@ -89,7 +89,7 @@ pub(super) unsafe fn swap_cell<C: Cell>(a: *mut u8, b: *mut u8) {
 /// # Safety
 ///
 /// Both runs are readable and writable, they do not overlap, and `len` is at least one cell.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) unsafe fn swap_run<C: Cell>(a: *mut u8, b: *mut u8, len: usize) {
     debug_assert!(len >= C::BYTES && a.addr().abs_diff(b.addr()) >= len);
     let last = len - C::BYTES;
@@ -120,7 +120,7 @@ pub(super) unsafe fn swap_cells_and_last<C: Cell>(a: *mut u8, b: *mut u8, count:
 /// # Safety
 ///
 /// `from` is readable and `to` writable, they do not overlap, and `len` is at least one cell.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) unsafe fn copy_run<C: Cell>(from: *const u8, to: *mut u8, len: usize) {
     debug_assert!(len >= C::BYTES && from.addr().abs_diff(to.addr()) >= len);
     let last = len - C::BYTES;

@@ -188,7 +188,7 @@ pub(super) unsafe fn stream_large(level: Level, job: &Job) {
 /// # Safety
 ///
 /// Both tiles are accessible and apart, and the processor has the block's unit.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) unsafe fn copy_strip<B: Block>(
     from: *const u8,
     source: Tile,
@@ -213,7 +213,7 @@ pub(super) unsafe fn copy_strip<B: Block>(
 /// # Safety
 ///
 /// The tile and the rows are accessible and apart, and the processor has the block's unit.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) unsafe fn fill_strip<B: Block, const PREFETCHES: bool>(
     from: *const u8,
     source: Tile,
@@ -243,7 +243,7 @@ pub(super) unsafe fn fill_strip<B: Block, const PREFETCHES: bool>(
 /// # Safety
 ///
 /// The tiles are accessible, and the same or apart. The processor has the block's unit.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 unsafe fn swap_strip<B: Block>(tile: Tile, a: *mut u8, b: *mut u8, column: usize) {
     debug_assert!(column < tile.grid());
     let strip = tile.mirror(column);

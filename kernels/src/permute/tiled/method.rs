@@ -132,7 +132,7 @@ pub(in crate::permute) const fn swapping_elements(size: usize) -> Method {
 /// # Safety
 ///
 /// The job is in place. The processor has the blocks' units, and they take the job's size.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 unsafe fn swap_with<B: Block, Narrow: Block>(level: Level, job: &Job) {
     debug_assert!(job.source == job.destination && (B::MIN_SIZE..=B::MAX_SIZE).contains(&job.size));
     // SAFETY: the conditions of each method are the ones tested here, and the caller's.
@@ -158,7 +158,7 @@ unsafe fn swap_with<B: Block, Narrow: Block>(level: Level, job: &Job) {
 /// # Safety
 ///
 /// The job copies. The processor has the blocks' units, and they take the job's size.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 unsafe fn copy_with<B: Block, Narrow: Block>(level: Level, job: &Job, streams: bool) {
     debug_assert!(job.source != job.destination && (B::MIN_SIZE..=B::MAX_SIZE).contains(&job.size));
     // SAFETY: the conditions of each method are the ones tested here, and the caller's.

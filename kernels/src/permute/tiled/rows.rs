@@ -108,7 +108,7 @@ unsafe fn in_cells<C: Stream>(transfer: &Transfer) {
 /// # Safety
 ///
 /// As for [`in_cells`].
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) unsafe fn swap_or_copy<C: Cell>(transfer: &Transfer, len: usize) {
     debug_assert!(len == transfer.len);
     let Transfer { from, to, count, upcoming, action, .. } = *transfer;
@@ -137,7 +137,7 @@ fn prefetch_row(rows: Option<Rows>, row: usize, len: usize) {
 /// # Safety
 ///
 /// As for [`run`], and the processor has the cell's unit.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 unsafe fn stream_run<C: Stream>(from: *const u8, to: *mut u8, len: usize, following: bool, followed: bool) {
     debug_assert!(len >= LINE_BYTES);
     let skew = to.addr() % LINE_BYTES;

@@ -32,7 +32,7 @@ struct Buffer(#[expect(dead_code, reason = "reached through a pointer")] [u8; BU
 
 /// The job's tile, with rows as long as the buffer allows, and its layout in the buffer, where a gap before each
 /// row spreads them over the cache sets.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn layouts<B: Block, const BITS: u32>(job: &Job) -> (Tile, Tile) {
     let size = if B::MAX_SIZE <= 32 { B::MAX_SIZE } else { job.size };
     let side_bits = (CACHED_BYTES / size).ilog2() / 2;

@@ -118,7 +118,7 @@ impl Tile {
     }
 
     /// Fetches as many rows as a strip has.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub fn prefetch_strip(self, start: Option<*const u8>, strip: usize) {
         if let Some(start) = start {
             let first = start.wrapping_add(self.row(strip << self.block_bits));

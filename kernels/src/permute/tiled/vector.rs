@@ -89,7 +89,7 @@ impl<V: Interleave, C: Cell, const SIDE: usize> Square<V, C, SIDE> {
     /// # Safety
     ///
     /// The processor has the instructions.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     unsafe fn round<const DISTANCE: usize>(rows: &mut [V; SIDE]) {
         if const { DISTANCE < SIDE } {
             let grain = const {
@@ -111,7 +111,7 @@ impl<V: Interleave, C: Cell, const SIDE: usize> Square<V, C, SIDE> {
     /// # Safety
     ///
     /// The block is accessible, and the processor has the instructions.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     unsafe fn load_reflected(block: *const u8, stride: usize) -> [V; SIDE] {
         let (mut rows, mut walk) = ([V::UNINIT; SIDE], Walk::new(block.cast_mut(), stride));
         for (index, row) in rows.iter_mut().enumerate() {
@@ -126,7 +126,7 @@ impl<V: Interleave, C: Cell, const SIDE: usize> Square<V, C, SIDE> {
     /// # Safety
     ///
     /// The block is accessible, and the processor has the instructions.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     unsafe fn store(rows: &[V; SIDE], block: *mut u8, stride: usize) {
         let mut walk = Walk::new(block, stride);
         for (index, row) in rows.iter().enumerate() {
