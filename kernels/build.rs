@@ -27,8 +27,8 @@ fn main() {
     // The AVX-512 and GFNI intrinsics are stable from Rust 1.89.
     set_cfg("avx512_vectors", x86_vectors && rustc_minor_version().is_some_and(|minor| minor >= 89));
 
-    // An unoptimised frame has a slot for every value of all that is inlined into it.
-    set_cfg("optimised", !is("OPT_LEVEL", &["0"]));
+    // Below this, forced inlining gains little. It makes frames large, and the bitmaps three times as slow to compile.
+    set_cfg("optimised", !is("OPT_LEVEL", &["0", "1"]));
 
     // Only under an operating system may the permutation put a buffer on the stack.
     set_cfg(

@@ -18,7 +18,7 @@ pub(super) struct Chunks<'a, W, O, const SET: bool> {
 impl<'a, W: Word, O: Order, const SET: bool> Chunks<'a, W, O, SET> {
     const INVERSION: usize = if SET { 0 } else { usize::MAX };
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn new(words: &'a [W]) -> Self {
         Self { words, order: PhantomData }
     }
@@ -28,7 +28,7 @@ impl<'a, W: Word, O: Order, const SET: bool> Chunks<'a, W, O, SET> {
     /// # Safety
     ///
     /// Its first bit lies within the words.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) unsafe fn clipped(self, index: usize) -> usize {
         let span = span::<W>(index);
         debug_assert!(span.start < self.words.len());
@@ -54,7 +54,7 @@ impl<'a, W: Word, O: Order, const SET: bool> Chunks<'a, W, O, SET> {
     /// # Safety
     ///
     /// It lies wholly within the words.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) unsafe fn whole(self, index: usize) -> usize {
         debug_assert!(span::<W>(index).end <= self.words.len());
         // SAFETY: the caller's condition.
@@ -72,7 +72,7 @@ impl<'a, W: Word, O: Order, const SET: bool> Chunks<'a, W, O, SET> {
     /// # Safety
     ///
     /// As for that function.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) unsafe fn unordered(self, index: usize) -> usize {
         debug_assert!(span::<W>(index).end <= self.words.len());
         let pieces = (W::WIDTH as usize).div_ceil(CHUNK_BITS);
@@ -95,7 +95,7 @@ impl<'a, W: Word, O: Order, const SET: bool> Chunks<'a, W, O, SET> {
     ///
     /// All lie wholly within the words.
     #[cfg(vectors)]
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) unsafe fn several<const N: usize>(self, index: usize) -> [usize; N] {
         let mut chunks = [0; N];
         for (step, chunk) in chunks.iter_mut().enumerate() {
@@ -107,7 +107,7 @@ impl<'a, W: Word, O: Order, const SET: bool> Chunks<'a, W, O, SET> {
 
     /// Where chunk `index` would be, for a prefetch.
     #[cfg(vectors)]
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn address(self, index: usize) -> *const usize {
         self.words.as_ptr().cast::<usize>().wrapping_add(index)
     }
@@ -137,7 +137,7 @@ impl<'a, W: Word, O: Order, const SET: bool> Chunks<'a, W, O, SET> {
 }
 
 /// The words that hold chunk `index`.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn span<W: Word>(index: usize) -> Range<usize> {
     let width = W::WIDTH as usize;
     let (start, len) = if width > CHUNK_BITS {
@@ -149,7 +149,7 @@ fn span<W: Word>(index: usize) -> Range<usize> {
 }
 
 /// Chunk `index` from the words in its [`span`]. Fewer words fill its low bits.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn pack<W: Word, O: Order>(words: &[W], index: usize) -> usize {
     let width = W::WIDTH as usize;
     if width >= CHUNK_BITS {

@@ -24,7 +24,7 @@ pub(super) unsafe trait Method: Copy {
 }
 
 /// Asks for `lines` cache lines of the output, well ahead of the stores at `to`, which would wait for each.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 pub(super) fn prefetch_output<P>(to: *mut P, lines: usize) {
     for line in 0..lines {
         prefetch::near(to.wrapping_byte_add(2048 + prefetch::LINE_BYTES * line));
@@ -39,7 +39,7 @@ pub(super) struct Counting<const STEP: usize>;
 unsafe impl<const STEP: usize> Method for Counting<STEP> {
     const OVERSHOOT: usize = STEP - 1;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     unsafe fn write<P: Position>(self, mut bits: u64, base: P, mut to: *mut P) {
         debug_assert!(bits != 0);
         prefetch_output(to, usize::from(STEP > 2));
@@ -100,7 +100,7 @@ pub(super) struct ByTable<U, const USUAL: usize>(pub(super) U);
 unsafe impl<U: Widen, const USUAL: usize> Method for ByTable<U, USUAL> {
     const OVERSHOOT: usize = 8;
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     unsafe fn write<P: Position>(self, bits: u64, base: P, mut to: *mut P) {
         prefetch_output(to, (USUAL * size_of::<P>()).div_ceil(prefetch::LINE_BYTES));
         for index in 0..8 {

@@ -37,7 +37,7 @@ pub(super) struct Scanner<'a, W, O, const SET: bool> {
 }
 
 impl<'a, W: Word, O: Order, const SET: bool> Scanner<'a, W, O, SET> {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn new(Bitmap { words, offset, len, .. }: Bitmap<'a, W, O>) -> Self {
         let (chunks, stop) = (Chunks::new(words), offset + len);
         let (next, end) = (offset.div_ceil(CHUNK_BITS), stop / CHUNK_BITS);
@@ -68,7 +68,7 @@ impl<'a, W: Word, O: Order, const SET: bool> Scanner<'a, W, O, SET> {
 
     /// The bits of a view that is not empty and lies within one chunk, from its first.
     #[cfg(vectors)]
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn only_chunk(Bitmap { words, offset, len, .. }: Bitmap<'a, W, O>) -> Option<usize> {
         let spare = CHUNK_BITS.checked_sub(len).filter(|&spare| offset % CHUNK_BITS <= spare && len != 0)?;
         // SAFETY: the view starts within the words.
@@ -77,13 +77,13 @@ impl<'a, W: Word, O: Order, const SET: bool> Scanner<'a, W, O, SET> {
     }
 
     /// The whole chunks that are left. They lie within the words.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn middle(&self) -> Range<usize> {
         self.next..self.end
     }
 
     /// What is left of the chunk after those.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn last(&self) -> usize {
         match self.back {
             0 if self.next > self.end => 0,
@@ -93,7 +93,7 @@ impl<'a, W: Word, O: Order, const SET: bool> Scanner<'a, W, O, SET> {
     }
 
     /// Passes over whole chunks, and puts `front` in the place of the last of them.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn advance(&mut self, chunks: usize, front: usize) {
         self.next += chunks;
         self.base = self.base.wrapping_add(chunks * CHUNK_BITS);
@@ -101,7 +101,7 @@ impl<'a, W: Word, O: Order, const SET: bool> Scanner<'a, W, O, SET> {
     }
 
     /// Moves the front to the last chunk, which follows it; `false` if it is there already.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn enter_last(&mut self) -> bool {
         let exists = self.next == self.end;
         if exists {
@@ -114,7 +114,7 @@ impl<'a, W: Word, O: Order, const SET: bool> Scanner<'a, W, O, SET> {
     /// Moves the front to the next chunk that differs from `level`, which is 0 or all ones; `false` if there is none.
     ///
     /// A user's iterator around ours is inlined only while this stays small.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn seek(&mut self, level: usize) -> bool {
         loop {
             #[cfg(vectors)]
@@ -143,7 +143,7 @@ impl<'a, W: Word, O: Order, const SET: bool> Scanner<'a, W, O, SET> {
     }
 
     /// Clears the first bit of the front, which has one, and gives its position.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn pop_front(&mut self) -> usize {
         let position = self.base.wrapping_add(crate::ctz(self.front) as usize);
         self.front &= self.front - 1;
@@ -151,7 +151,7 @@ impl<'a, W: Word, O: Order, const SET: bool> Scanner<'a, W, O, SET> {
     }
 
     /// Takes the first position.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn next(&mut self) -> Option<usize> {
         while self.front == 0 {
             self.seek(0).then_some(())?;
@@ -160,7 +160,7 @@ impl<'a, W: Word, O: Order, const SET: bool> Scanner<'a, W, O, SET> {
     }
 
     /// Folds what is left in plain nested loops.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn fold<B>(self, mut folded: B, mut f: impl FnMut(B, usize) -> B) -> B {
         let mut fold_chunk = {
             #[inline(always)]
@@ -183,7 +183,7 @@ impl<'a, W: Word, O: Order, const SET: bool> Scanner<'a, W, O, SET> {
     }
 
     /// Takes the last position.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn next_back(&mut self) -> Option<usize> {
         while self.back == 0 {
             if !self.seek_back() {
@@ -198,7 +198,7 @@ impl<'a, W: Word, O: Order, const SET: bool> Scanner<'a, W, O, SET> {
     }
 
     /// Moves the back to the last chunk that is not empty; `false` if only the front is left.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn seek_back(&mut self) -> bool {
         if self.next > self.end {
             return false;
@@ -223,14 +223,14 @@ impl<'a, W: Word, O: Order, const SET: bool> Scanner<'a, W, O, SET> {
     }
 
     /// The ones that are left.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn count(&self) -> usize {
         // SAFETY: the middle is whole chunks.
         unsafe { count(self.chunks, self.middle(), [self.front, self.last()]) }
     }
 
     /// Passes over `ones` ones, or as many as there are.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn skip(&mut self, mut ones: usize) {
         /// Chunks that are counted at a time, on the way to a distant bit.
         const STEP: usize = 16;

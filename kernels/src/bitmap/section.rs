@@ -23,7 +23,7 @@ pub(super) trait Scan: Unit {
     fn nonzero(self, line: [usize; LINE_CHUNKS]) -> u8;
 
     /// The same for a whole section, given a way to load each of its lines.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn nonzero_section(self, line: impl Fn(usize) -> [usize; LINE_CHUNKS]) -> u64 {
         let mut marked = 0;
         for number in 0..SECTION_CHUNKS / LINE_CHUNKS {
@@ -36,7 +36,7 @@ pub(super) trait Scan: Unit {
     fn reverse_lanes<W: Word>(self, bits: u64) -> u64;
 
     /// Writes as many of the chunk's positions as fit, and nothing else. Gives the bits that did not fit.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn write_exactly<P: Position>(self, mut bits: u64, base: P, output: &mut Output<P>) -> u64 {
         while bits != 0 && output.to != output.end {
             // SAFETY: there is room for one more.
@@ -79,13 +79,13 @@ impl<P> Output<P> {
     /// # Safety
     ///
     /// Nothing else uses the slice while the result lives.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) unsafe fn new(slice: &mut [MaybeUninit<P>]) -> Self {
         let range = slice.as_mut_ptr_range();
         Self { to: range.start.cast(), end: range.end.cast() }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn room(&self) -> usize {
         (self.end.addr() - self.to.addr()) / size_of::<P>()
     }
@@ -111,7 +111,7 @@ impl<U: Scan, W: Word, O: Order, const SET: bool, P: Position> Section<'_, U, W,
     /// # Safety
     ///
     /// The chunk is marked, or was.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) unsafe fn chunk(&self, number: u32) -> (u64, P) {
         debug_assert!((number as usize) < SECTION_CHUNKS);
         // SAFETY: marked chunks are whole.
@@ -122,7 +122,7 @@ impl<U: Scan, W: Word, O: Order, const SET: bool, P: Position> Section<'_, U, W,
 
     /// Writes marked chunks and unmarks them, for as long as what `method` writes past their positions will be
     /// overwritten. So in the end nothing past the count has changed.
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     pub(super) fn write<M: Method>(&mut self, method: M, output: &mut Output<P>) {
         let (mut ones_after, mut held) = (self.ones_after, 0);
         while ones_after < M::OVERSHOOT && self.marked != 0 {
@@ -151,7 +151,7 @@ impl<U: Scan, W: Word, O: Order, const SET: bool, P: Position> Section<'_, U, W,
 
 /// The units that cannot compress bytes.
 impl<U: Scan + Widen> Decode for U {
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn decode<W: Word, O: Order, const SET: bool, P: Position>(
         self,
         section: &mut Section<'_, Self, W, O, SET, P>,
@@ -169,7 +169,7 @@ impl<U: Scan + Widen> Decode for U {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimised, inline(always))]
     fn decode_short<W: Word, O: Order, const SET: bool, P: Position>(
         self,
         section: &mut Section<'_, Self, W, O, SET, P>,

@@ -82,7 +82,7 @@ impl<U: Decode> Bitmaps for U {
 }
 
 /// [`Bitmaps::positions`] for a view that would not repay marking its chunks, or keeping its place.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn short_positions<U: Decode, W: Word, O: Order, P: Position>(
     unit: U,
     bitmap: Bitmap<'_, W, O>,
@@ -123,7 +123,7 @@ fn count_again<W: Word, O: Order>(words: &[W], offset: usize, len: usize, order:
     Scanner::<W, O, true>::new(Bitmap { words, offset, len, order }).count()
 }
 
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn fill<U: Decode, W: Word, O: Order, const SET: bool, P: Position>(
     unit: U,
     scanner: &mut Scanner<'_, W, O, SET>,
@@ -150,7 +150,7 @@ fn fill<U: Decode, W: Word, O: Order, const SET: bool, P: Position>(
 }
 
 /// Gives how many chunks it has started on, and what did not fit of the last of them.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 fn fill_middle<U: Decode, W: Word, O: Order, const SET: bool, P: Position>(
     unit: U,
     scanner: &Scanner<'_, W, O, SET>,
@@ -204,7 +204,7 @@ fn fill_middle<U: Decode, W: Word, O: Order, const SET: bool, P: Position>(
 /// # Safety
 ///
 /// `first` is before `end`, and the chunks between lie wholly within the words.
-#[inline(always)]
+#[cfg_attr(optimised, inline(always))]
 unsafe fn mark<W: Word, O: Order, const SET: bool>(
     unit: impl Scan,
     chunks: Chunks<'_, W, O, SET>,
