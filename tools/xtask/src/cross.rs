@@ -53,9 +53,14 @@ pub fn run(sh: &Shell, args: &Args) -> Result<()> {
             let linker = format!("{arch}-linux-gnu-gcc");
             let compiler = format!("gcc-{}-linux-gnu", arch.replace('_', "-"));
             install::debian(sh, &linker, &[&compiler, &format!("libc6-dev-{debian_arch}-cross")])?;
-            sysroot::cargo_with_sources(sh)?
+            let cargo = match sysroot::prebuilt(sh, &target)? {
+                Some(_) => sh.cmd("cargo"),
+                None => sysroot::cargo_with_sources(sh)?.arg("-Zbuild-std=std"),
+            };
+            cargo
                 .args(test)
-                .args(["-Zbuild-std=std", "--target", &target])
+                .args(["--target", &target])
+                .envs(project::ONE_OFF)
                 .env(setting("LINKER"), linker)
                 .env(setting("RUNNER"), format!("{qemu} -cpu {model} -L /usr/{arch}-linux-gnu"))
         };

@@ -17,6 +17,7 @@ pub fn run(sh: &Shell) -> Result<()> {
             .env("RUSTC", programs.join("rustc"))
             .env("RUSTDOC", programs.join("rustdoc"))
             .env("CARGO_TARGET_DIR", project::work_dir("msrv"))
+            .envs(project::ONE_OFF)
     };
     cargo()
         .args(["test", "--quiet", "--locked", "--package", "bitrev", "--features", "rayon,tables"])

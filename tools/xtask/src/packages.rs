@@ -18,7 +18,7 @@ const PUBLISHED: [&str; 8] = [
     "bitrev-emulator",
 ];
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-const MICROCONTROLLER: &str = "thumbv7em-none-eabi";
+const MICROCONTROLLER: &str = "thumbv7em-none-eabihf";
 
 const FIRMWARE_LIBRARY: &str = "#![no_std]\npub fn reverse(x: u32) -> u32 { bitrev::brev(x) }";
 const RAW_USER: &str = "fn main() {
@@ -46,7 +46,7 @@ pub fn run(sh: &Shell) -> Result<()> {
     let user = Shell::new()?;
     user.set_var("CARGO_TARGET_DIR", project::work_dir("packages"));
     // Outside the checkout its toolchain file does not apply.
-    user.set_var("RUSTC", cmd!(sh, "rustc --print sysroot").quiet().read()? + "/bin/rustc");
+    user.set_var("RUSTC", sysroot::toolchain(sh)?.join("bin/rustc"));
     for (name, source) in sources {
         user.change_dir(sh.create_dir(outside.path().join(format!("user-of-{name}")))?);
         try_libraries(sh, &user, &source)?;

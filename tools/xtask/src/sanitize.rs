@@ -12,6 +12,7 @@ pub fn run(sh: &Shell) -> Result<()> {
     test()
         .args(["--target", &host, "--target-dir"])
         .arg(project::work_dir("asan"))
+        .env("CARGO_INCREMENTAL", "0")
         .env("RUSTC_BOOTSTRAP", "1")
         .env("RUSTFLAGS", "-Zsanitizer=address")
         .run()?;

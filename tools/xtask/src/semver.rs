@@ -19,9 +19,9 @@ pub fn run(sh: &Shell) -> Result<()> {
     cmd!(sh, "tar --extract --file {archive} --directory {released}").quiet().run()?;
 
     let root = install::tool_dir("semver-checks");
-    // It runs for seconds, so optimising it would only lengthen the wait.
+    // It runs for seconds, so optimising it would only lengthen the wait. Its own manifest asks for that.
     cmd!(sh, "cargo install --quiet --locked --debug --root {root} cargo-semver-checks@{CHECKER_VERSION}")
-        .env("CARGO_PROFILE_DEV_DEBUG", "false")
+        .args(["--config=profile.dev.debug=false", "--config=profile.dev.package.'*'.opt-level=0"])
         .run()?;
     for (package, features) in [("bitrev", &["--features", "rayon,defmt,tables"][..]), ("bitrev-cuda", &[])] {
         cmd!(

@@ -1,4 +1,4 @@
-//! Builds the standard library for targets that the toolchain lacks, leaving the toolchain as it is.
+//! Gets the standard library for other targets: from rustup if it has one, and else from the sources.
 
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
@@ -16,7 +16,17 @@ pub fn cargo_with_sources(sh: &Shell) -> Result<Cmd<'_>> {
     Ok(cmd!(sh, "cargo").env("RUSTC_BOOTSTRAP", "1").env("RUSTC", rustc_with_sources(sh)?))
 }
 
-/// A sysroot that holds `core` for `target`, built once with `rustflags`. Pass it to rustc as `--sysroot`.
+/// The toolchain's sysroot, if it has the library for `target` or rustup can add it.
+pub fn prebuilt(sh: &Shell, target: &str) -> Result<Option<PathBuf>> {
+    let (toolchain, _turn) = (toolchain(sh)?, install::turn("rustup")?);
+    let library = toolchain.join("lib/rustlib").join(target);
+    if !library.exists() && cmd!(sh, "rustup target add {target}").quiet().ignore_stderr().run().is_ok() {
+        eprintln!("installed the target {target} with rustup");
+    }
+    Ok(library.exists().then_some(toolchain))
+}
+
+/// A sysroot that holds `core` for `target`, built with `rustflags`. Pass it to rustc as `--sysroot`.
 ///
 /// Code built against it needs no `RUSTC_BOOTSTRAP`, so it sees only the target features that users see.
 pub fn with_core(sh: &Shell, target: &str, rustflags: &[&str]) -> Result<PathBuf> {
@@ -24,6 +34,11 @@ pub fn with_core(sh: &Shell, target: &str, rustflags: &[&str]) -> Result<PathBuf
     let sysroot = install::tool_dir("sysroots").join(key.replace(['=', ',', '/'], "_"));
     if sysroot.exists() {
         return Ok(sysroot);
+    }
+    if rustflags.is_empty()
+        && let Some(toolchain) = prebuilt(sh, target)?
+    {
+        return Ok(toolchain);
     }
     eprintln!("building core for {target}");
     let scratch = tempfile::tempdir_in(sh.create_dir(install::tool_dir("sysroots"))?)?;
@@ -50,6 +65,11 @@ pub fn with_core(sh: &Shell, target: &str, rustflags: &[&str]) -> Result<PathBuf
     Ok(sysroot)
 }
 
+/// The sysroot of the checkout's toolchain.
+pub fn toolchain(sh: &Shell) -> Result<PathBuf> {
+    Ok(cmd!(sh, "rustc --print sysroot").quiet().read()?.into())
+}
+
 fn rustc_release(sh: &Shell) -> Result<String> {
     let version = cmd!(sh, "rustc --version").quiet().read()?;
     Ok(version.split(' ').nth(1).context("rustc printed no version")?.to_owned())
@@ -57,7 +77,7 @@ fn rustc_release(sh: &Shell) -> Result<String> {
 
 /// A rustc whose sysroot has the `rust-src` component.
 fn rustc_with_sources(sh: &Shell) -> Result<PathBuf> {
-    let toolchain = PathBuf::from(cmd!(sh, "rustc --print sysroot").quiet().read()?);
+    let toolchain = toolchain(sh)?;
     let (rustc, _turn) = (toolchain.join("bin/rustc"), install::turn("rustup")?);
     let overlay = project::work_dir("toolchain-with-sources");
     let wrapper = overlay.join("rustc");

@@ -125,7 +125,7 @@ pub fn one_per<K: PartialEq>(boards: &[Board], key: fn(Board) -> K) -> Vec<Board
     boards.chunk_by(|&a, &b| key(a) == key(b)).map(|run| run[0]).collect()
 }
 
-/// Installs the boards' emulators and linkers, and builds `core` for each.
+/// Installs the boards' emulators and linkers, and `core` for each.
 pub fn install(sh: &Shell, boards: &[Board]) -> Result<()> {
     for board in boards {
         let package = match board.family() {
@@ -138,7 +138,5 @@ pub fn install(sh: &Shell, boards: &[Board]) -> Result<()> {
             install::debian(sh, "avr-gcc", &["gcc-avr", "avr-libc"])?;
         }
     }
-    // Fetches the sources of `core` before several threads want them.
-    let _ = sysroot::cargo_with_sources(sh)?;
     in_parallel(&one_per(boards, Board::target), |sh, board| board.sysroot(sh)).map(drop)
 }
