@@ -3,7 +3,7 @@
 use core::hint::black_box;
 
 use bitrev_conformance::opencl::LaneOp;
-use bitrev_conformance::scalar::Op;
+use bitrev_conformance::scalar::{Case, Op};
 use bitrev_conformance::{Int, Outcome, compare};
 
 /// Declares an image's tests. Each body gives an [`Outcome`], and the first that fails ends the run.
@@ -60,10 +60,28 @@ pub fn all(checks: &[fn() -> Outcome]) -> Outcome {
     checks.iter().map(|check| check()).sum()
 }
 
-/// Checks every scalar function on one type.
+/// Checks every scalar function on one type. The oracle is most of a simulator's work, so twins share its answers.
 pub fn scalars<T: Int>() -> Outcome {
-    let check = |op: Op| black_box(op).check_here::<T>().inspect_err(|_| defmt::println!("in {}", op));
-    Op::ALL.into_iter().map(check).sum()
+    #[inline(never)]
+    fn call<T: Int>(op: Op, case: Case<T>) -> Option<T> {
+        black_box(op).call(black_box(case))
+    }
+    let check = |op: Op| {
+        let (twin, mut blamed) = (op.soft_twin(), op);
+        let passed = op.check::<T>(|case| {
+            let result = call(op, case);
+            match twin.map(|twin| (twin, call(twin, case))) {
+                Some((twin, other)) if other != result && result == op.expected(case) => {
+                    blamed = twin;
+                    other
+                }
+                _ => result,
+            }
+        });
+        Ok(passed.inspect_err(|_| defmt::println!("in {}", blamed))? * (1 + u32::from(twin.is_some())))
+    };
+    let is_twin = |op: Op| Op::ALL.iter().any(|tuned| tuned.soft_twin() == Some(op));
+    Op::ALL.into_iter().filter(|&op| !is_twin(op)).map(check).sum()
 }
 
 /// Checks every per-lane function on one type, in each of OpenCL's lane counts.

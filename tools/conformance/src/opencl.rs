@@ -1,7 +1,7 @@
 //! OpenCL's vector `ctz`: eight integer types in six lane counts, 48 forms.
 
-use core::array;
 use core::hint::black_box;
+use core::iter;
 
 use crate::{Int, Outcome, compare, inputs, oracle};
 
@@ -37,13 +37,31 @@ macro_rules! for_each_opencl_form {
 
 /// Vectors in which each lane in turn meets every count of trailing zeros, beside lanes with other counts.
 pub fn cases<T: Int, const N: usize>() -> impl Iterator<Item = [T; N]> {
-    let counts = T::BITS + 1;
-    let mut random = inputs::Random::new(N as u16);
-    let uniform = inputs::extremes().map(|value| [value; N]);
-    uniform.chain((0..3 * counts).map(move |index| {
-        let stride = 1 + index / counts * 3;
-        array::from_fn(|lane| random.with_trailing_zeros((index + lane as u32 * stride) % counts))
-    }))
+    let (mut cases, mut lanes) =
+        (Cases { random: inputs::Random::new(N as u16), next: 0 }, [T::default(); N]);
+    iter::from_fn(move || cases.fill(&mut lanes).then_some(lanes))
+}
+
+/// The part of [`cases`] that is compiled once for all lane counts.
+struct Cases {
+    random: inputs::Random,
+    next: u32,
+}
+
+impl Cases {
+    #[inline(never)]
+    fn fill<T: Int>(&mut self, lanes: &mut [T]) -> bool {
+        let (counts, index) = (T::BITS + 1, self.next);
+        self.next += 1;
+        let Some(extreme) = index.checked_sub(3 * counts) else {
+            let stride = 1 + index / counts * 3;
+            for (number, lane) in (0..).zip(lanes) {
+                *lane = self.random.with_trailing_zeros((index + number * stride) % counts);
+            }
+            return true;
+        };
+        inputs::extremes().nth(extreme as usize).map(|value| lanes.fill(value)).is_some()
+    }
 }
 
 impl LaneOp {
@@ -80,6 +98,7 @@ impl LaneOp {
         Ok(passed)
     }
 
+    #[inline(never)]
     fn compare_lanes<T: Int>(self, inputs: &[T], results: &[T]) -> Result<(), crate::Mismatch> {
         inputs.iter().zip(results).try_for_each(|(&input, &actual)| {
             let expected = if self == Self::Brev { oracle::brev(input) } else { oracle::ctz_lane(input) };

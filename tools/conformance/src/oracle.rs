@@ -61,17 +61,29 @@ pub fn permuted_index(mut index: usize, mut len: usize) -> usize {
 
 /// The set bits among `len` bits from bit `offset` of `words`, relative to `offset` and ascending.
 pub fn positions<T: Int>(words: &[T], offset: usize, len: usize) -> impl Iterator<Item = usize> {
-    let bits = words.iter().flat_map(|&word| bits_of(word));
-    bits.skip(offset).take(len).enumerate().filter_map(|(position, bit)| bit.then_some(position))
+    // A chain of adapters would take most of the tests' time, since they are barely optimised.
+    let mut next = 0;
+    core::iter::from_fn(move || {
+        while next < len {
+            next += 1;
+            if bit(words, offset + next - 1, false) {
+                return Some(next - 1);
+            }
+        }
+        None
+    })
 }
 
 /// Bit `index` of `words`, numbered from each word's most significant bit if `msb_first`.
+#[inline]
 pub fn bit<T: Int>(words: &[T], index: usize, msb_first: bool) -> bool {
-    let (word, place) = (words[index / T::BITS as usize], (index % T::BITS as usize) as u32);
-    let place = if msb_first { T::BITS - 1 - place } else { place } as u8;
+    let (mut word, place) = (words[index / T::BITS as usize], (index % T::BITS as usize) as u32);
+    let mut place = if msb_first { T::BITS - 1 - place } else { place } as u8;
     // By constants, which are quick on a small processor and which every GPU compiler gets right.
-    let byte = (0..place / 8).fold(word, |word, _| word.shifted_down(8)).to_bits() as u8;
-    (byte >> (place % 8)).low_bit()
+    while place >= 8 {
+        (word, place) = (word.shifted_down(8), place - 8);
+    }
+    (word.to_bits() as u8 >> place).low_bit()
 }
 
 /// Bit `index` of `words` once `len` bits from bit `offset` have been reversed.

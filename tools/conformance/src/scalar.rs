@@ -72,6 +72,20 @@ impl Op {
         }
     }
 
+    /// The function in `soft` that has the same cases and results.
+    #[inline]
+    pub fn soft_twin(self) -> Option<Self> {
+        match self {
+            Self::Brev => Some(Self::SoftBrev),
+            Self::BrevLow => Some(Self::SoftBrevLow),
+            Self::Ctz => Some(Self::SoftCtz),
+            Self::Clz => Some(Self::SoftClz),
+            Self::Popc => Some(Self::SoftPopc),
+            Self::Ffs => Some(Self::SoftFfs),
+            _ => None,
+        }
+    }
+
     /// Calls the function in `bitrev`. A count comes back as `T`, which always holds it.
     #[inline(always)]
     pub fn call<T: Int>(self, Case { input, bits }: Case<T>) -> Option<T> {
