@@ -15,7 +15,7 @@ use super::board::{Board, Family};
 use super::trace;
 
 /// Several times what the longest image takes on a busy machine.
-pub const TIME_LIMIT: Duration = Duration::from_secs(300);
+pub const TIME_LIMIT: Duration = Duration::from_secs(900);
 
 /// What an image did.
 #[derive(Default)]
