@@ -45,6 +45,10 @@ pub fn run(sh: &Shell) -> Result<()> {
     let sources = [("packages", from_packages(sh, outside.path())?), ("git", from_git(sh, outside.path())?)];
     let user = Shell::new()?;
     user.set_var("CARGO_TARGET_DIR", project::work_dir("packages"));
+    // Cargo's default, which the git repository's own profile would override.
+    for (name, value) in project::ONE_OFF.into_iter().chain([("CARGO_PROFILE_DEV_OPT_LEVEL", "0")]) {
+        user.set_var(name, value);
+    }
     // Outside the checkout its toolchain file does not apply.
     user.set_var("RUSTC", sysroot::toolchain(sh)?.join("bin/rustc"));
     for (name, source) in sources {
@@ -151,12 +155,12 @@ fn stub_toolkit(sh: &Shell) -> Result<PathBuf> {
     Ok(toolkit)
 }
 
-/// The README's install line.
+/// The README's install line, but unoptimised: the stage `bundle` runs the optimised command.
 fn try_command(user: &Shell, source: &Source) -> Result<()> {
     let root = user.current_dir().join("installed");
     cargo(user, source, "install")
         .args(&source.install)
-        .arg("--root")
+        .args(["--debug", "--config=profile.dev.package.bitrev-emulator.opt-level=2", "--root"])
         .arg(&root)
         .env("CUDA_LIBRARY_PATH", "/usr")
         .run()?;

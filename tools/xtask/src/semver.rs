@@ -19,9 +19,11 @@ pub fn run(sh: &Shell) -> Result<()> {
     cmd!(sh, "tar --extract --file {archive} --directory {released}").quiet().run()?;
 
     let root = install::tool_dir("semver-checks");
-    // It runs for seconds, so optimising it would only lengthen the wait. Its own manifest asks for that.
+    // It runs for seconds, so the quickest build is best. Its own manifest asks to optimise even a debug build.
+    let settings =
+        ["debug=false", "panic='abort'", "package.'*'.opt-level=0", "package.'*'.debug-assertions=false"];
     cmd!(sh, "cargo install --quiet --locked --debug --root {root} cargo-semver-checks@{CHECKER_VERSION}")
-        .args(["--config=profile.dev.debug=false", "--config=profile.dev.package.'*'.opt-level=0"])
+        .args(settings.map(|setting| format!("--config=profile.dev.{setting}")))
         .run()?;
     for (package, features) in [("bitrev", &["--features", "rayon,defmt,tables"][..]), ("bitrev-cuda", &[])] {
         cmd!(

@@ -20,7 +20,7 @@ pub fn run(sh: &Shell) -> Result<()> {
     // Not `--all-features`: `cuda_builder` needs Rust-CUDA's own nightly.
     for selection in [
         "--workspace --all-targets --features bitrev/rayon,bitrev/tables,bitrev/defmt",
-        "--package bitrev --all-targets",
+        "--package bitrev --all-targets --test portable",
         "--package bitrev-cuda --no-default-features",
         "--package bitrev-check-entry --features bulk",
         "--package bitrev-entry --package bitrev-check-entry --package own-kernel --features rust-cuda",
