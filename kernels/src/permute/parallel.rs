@@ -233,17 +233,19 @@ fn no_share_has_much_of_the_work() {
     const BITS: u32 = 5;
     for row_bits in 2..=LEN.ilog2() {
         let mut data: std::vec::Vec<u32> = (0..LEN).collect();
-        let (width, mut moved) = (data.len() >> row_bits, 0);
+        let (width, mut seen, mut moved) = (data.len() >> row_bits, data.clone(), 0);
         for index in 0..1 << BITS {
             // SAFETY: the job has the data's shape.
             unsafe {
                 let job = Job::in_place(&mut data, width, row_bits).only(Share { index, bits: BITS });
                 run_share::<u32>(Level::best(), &job, swapping(width * size_of::<u32>()));
             }
-            let before = core::mem::replace(
-                &mut moved,
-                data.iter().zip(0..).filter(|&(&x, index)| x != index).count(),
-            );
+            let before = moved;
+            // Whole blocks compare far faster than their elements.
+            for (now, seen) in data.chunks(128).zip(seen.chunks_mut(128)).filter(|(now, seen)| now != seen) {
+                moved += now.iter().zip(&*seen).filter(|(now, seen)| now != seen).count();
+                seen.copy_from_slice(now);
+            }
             assert!(moved - before <= data.len() >> (BITS - 1), "share {index} of 2^{row_bits} rows");
         }
         assert!(moved >= data.len() / 2);

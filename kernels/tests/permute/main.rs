@@ -33,9 +33,14 @@ use on_path;
 
 /// `data` with each run of `rows` rows of `width` elements permuted, by the definition.
 fn expected<T: Clone>(data: &[T], width: usize, rows: usize) -> Vec<T> {
+    // The oracle is slow, so it reverses an index's low bits and its high bits once for each value.
+    let low = rows.clamp(1, 1 << 10);
+    let high = rows / low;
+    let [lows, highs] =
+        [low, high].map(|len| Vec::from_iter((0..len).map(|index| permuted_index(index, len))));
     let mut result = data.to_vec();
     for (index, row) in data.chunks(width).enumerate() {
-        let target = index / rows * rows + permuted_index(index % rows, rows);
+        let target = index / rows * rows + lows[index % low] * high + highs[index % rows / low];
         result[target * width..][..width].clone_from_slice(row);
     }
     result
