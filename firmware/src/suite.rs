@@ -3,7 +3,7 @@
 use core::hint::black_box;
 
 use bitrev_conformance::opencl::LaneOp;
-use bitrev_conformance::scalar::{Case, Op};
+use bitrev_conformance::scalar::{self, Case, Op};
 use bitrev_conformance::{Int, Outcome, compare};
 
 /// Declares an image's tests. Each body gives an [`Outcome`], and the first that fails ends the run.
@@ -57,39 +57,33 @@ macro_rules! on_types {
 
 /// Adds up the cases of several checks, as far as the first mismatch.
 pub fn all(checks: &[fn() -> Outcome]) -> Outcome {
-    checks.iter().map(|check| check()).sum()
+    for_each(checks, |check| check())
 }
 
-/// Checks every scalar function on one type. The oracle is most of a simulator's work, so twins share its answers.
+/// Adds up the cases of a check on each item, as far as the first mismatch.
+///
+/// With `map` and `sum`, the optimiser goes through the check again in each layer of the iterator.
+pub fn for_each<T: Copy>(items: &[T], check: fn(T) -> Outcome) -> Outcome {
+    let mut cases = 0;
+    for &item in items {
+        cases += black_box(check)(item)?;
+    }
+    Ok(cases)
+}
+
+/// Checks every scalar function on one type.
 pub fn scalars<T: Int>() -> Outcome {
     #[inline(never)]
     fn call<T: Int>(op: Op, case: Case<T>) -> Option<T> {
         black_box(op).call(black_box(case))
     }
-    let check = |op: Op| {
-        let (twin, mut blamed) = (op.soft_twin(), op);
-        let passed = op.check::<T>(|case| {
-            let result = call(op, case);
-            match twin.map(|twin| (twin, call(twin, case))) {
-                Some((twin, other)) if other != result && result == op.expected(case) => {
-                    blamed = twin;
-                    other
-                }
-                _ => result,
-            }
-        });
-        Ok(passed.inspect_err(|_| defmt::println!("in {}", blamed))? * (1 + u32::from(twin.is_some())))
-    };
-    let is_twin = |op: Op| Op::ALL.iter().any(|tuned| tuned.soft_twin() == Some(op));
-    Op::ALL.into_iter().filter(|&op| !is_twin(op)).map(check).sum()
+    scalar::check_all(call::<T>, |op| defmt::println!("in {}", op))
 }
 
 /// Checks every per-lane function on one type, in each of OpenCL's lane counts.
 pub fn lanes<T: Int>() -> Outcome {
     fn form<T: Int, const N: usize>() -> Outcome {
-        let check =
-            |op: LaneOp| black_box(op).check_here::<T, N>().inspect_err(|_| defmt::println!("in {}", op));
-        LaneOp::ALL.into_iter().map(check).sum()
+        for_each(&LaneOp::ALL, |op| op.check_here::<T, N>().inspect_err(|_| defmt::println!("in {}", op)))
     }
     all(&[form::<T, 1>, form::<T, 2>, form::<T, 3>, form::<T, 4>, form::<T, 8>, form::<T, 16>])
 }

@@ -8,6 +8,7 @@ use core::hint::black_box;
 
 use bitrev_conformance::inputs::Random;
 use bitrev_conformance::{Int, Outcome, bulk};
+use bitrev_firmware::suite::for_each;
 use bitrev_firmware::{on_types, suite};
 
 fn random_words<W: Int>() -> [W; 48] {
@@ -16,21 +17,17 @@ fn random_words<W: Int>() -> [W; 48] {
 }
 
 fn ranges<W: Int>() -> Outcome {
-    let (words, mut scratch, len) = (random_words::<W>(), [W::default(); 48], 48 / size_of::<W>());
     let shapes = [(0, 0), (0, 384), (384, 0), (1, 6), (7, 10), (16, 16), (31, 66), (3, 380), (129, 255)];
-    shapes
-        .into_iter()
-        .map(|(offset, bits)| bulk::range(&words[..len], offset, bits, &mut scratch[..len]))
-        .sum()
+    for_each(&shapes, |(offset, bits)| {
+        let len = 48 / size_of::<W>();
+        bulk::range(&random_words::<W>()[..len], offset, bits, &mut [W::default(); 48][..len])
+    })
 }
 
 fn destinations<W: Int>() -> Outcome {
-    let (source, mut scratch) = (random_words::<W>(), [W::default(); 48]);
-    let shapes = [(1, 1), (2, 1), (32, 1), (6, 3), (48, 3), (40, 5)];
-    shapes
-        .into_iter()
-        .map(|(len, parts)| bulk::destinations(&source[..len], parts, &mut scratch[..len]))
-        .sum()
+    for_each(&[(1, 1), (2, 1), (32, 1), (6, 3), (48, 3), (40, 5)], |(len, parts)| {
+        bulk::destinations(&random_words::<W>()[..len], parts, &mut [W::default(); 48][..len])
+    })
 }
 
 suite! {

@@ -8,7 +8,7 @@ use core::hint::black_box;
 
 use bitrev::Error;
 use bitrev_conformance::{Int, Outcome, compare, oracle};
-use bitrev_firmware::suite::{accepted, all_hold, same};
+use bitrev_firmware::suite::{accepted, all_hold, for_each, same};
 use bitrev_firmware::{on_types, suite};
 
 /// An element that holds its first index in each of its parts.
@@ -138,7 +138,7 @@ suite! {
     }
     fn pairs_to_swap() {
         // 2^15 is the longest length that a 16-bit `usize` holds.
-        [0, 1, 2, 4, 8, 128, 1 << 15].into_iter().map(swap_pairs).sum()
+        for_each(&[0, 1, 2, 4, 8, 128, 1 << 15], swap_pairs)
     }
     fn bad_shapes() {
         let mut data = black_box([1_u8, 2, 3, 4, 5, 6]);

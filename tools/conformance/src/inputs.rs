@@ -2,6 +2,7 @@
 
 use crate::Int;
 
+const EXTREMES: u32 = 5;
 const RANDOM_PER_COUNT: u32 = 4;
 
 /// A seeded xorshift generator. It needs no multiplier, so it is quick on simulated 8-bit processors.
@@ -39,34 +40,49 @@ impl Random {
 
 /// Zero, all ones, the signed extremes and a value with no symmetry.
 pub fn extremes<T: Int>() -> impl Iterator<Item = T> {
-    (0..5).map(|index| {
-        let top = 1 << (T::BITS - 1);
-        T::from_bits(match index {
-            0 => 0,
-            1 => u128::MAX,
-            2 => top,
-            3 => top - 1,
-            _ => 0xdead_beef_cafe_babe_0123_4567_89ab_cdef,
-        })
+    (0..EXTREMES).map(extreme)
+}
+
+fn extreme<T: Int>(index: u32) -> T {
+    let top = 1 << (T::BITS - 1);
+    T::from_bits(match index {
+        0 => 0,
+        1 => u128::MAX,
+        2 => top,
+        3 => top - 1,
+        _ => 0xdead_beef_cafe_babe_0123_4567_89ab_cdef,
     })
 }
 
 /// The extremes, each single bit, and seeded random values with every count of trailing and of leading zeros.
 pub fn samples<T: Int>() -> impl Iterator<Item = T> {
-    const PER_COUNT: u32 = 1 + 2 * RANDOM_PER_COUNT;
-    let mut random = Random::new(T::BITS as u16);
-    extremes().chain((0..T::BITS * PER_COUNT).map(move |index| {
-        let count = index % T::BITS;
-        match index / T::BITS {
-            0 => T::from_bits(1).shifted_up(count),
-            1..=RANDOM_PER_COUNT => random.with_trailing_zeros(count),
-            _ => random.with_leading_zeros(count),
-        }
-    }))
+    values(false)
 }
 
 /// Every value of an 8- or 16-bit type; [`samples`] of a wider one.
 pub fn all<T: Int>() -> impl Iterator<Item = T> {
-    let (exhaustive, sampled) = if T::BITS <= 16 { (1_u32 << T::BITS, 0) } else { (0, usize::MAX) };
-    (0..exhaustive).map(|value| T::from_bits(value.into())).chain(samples().take(sampled))
+    values(T::BITS <= 16)
+}
+
+#[inline(always)]
+fn values<T: Int>(exhaustive: bool) -> impl Iterator<Item = T> {
+    let mut random = Random::new(T::BITS as u16);
+    let len = if exhaustive {
+        1_u32.unbounded_shl(T::BITS)
+    } else {
+        EXTREMES + T::BITS * (1 + 2 * RANDOM_PER_COUNT)
+    };
+    (0..len)
+        .map(move |index| if exhaustive { T::from_bits(index.into()) } else { sample(index, &mut random) })
+}
+
+#[inline(never)]
+fn sample<T: Int>(index: u32, random: &mut Random) -> T {
+    let Some(index) = index.checked_sub(EXTREMES) else { return extreme(index) };
+    let count = index % T::BITS;
+    match index / T::BITS {
+        0 => T::from_bits(1).shifted_up(count),
+        1..=RANDOM_PER_COUNT => random.with_trailing_zeros(count),
+        _ => random.with_leading_zeros(count),
+    }
 }

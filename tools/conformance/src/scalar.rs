@@ -1,6 +1,7 @@
 //! Every scalar function, tuned and `soft`, on any integer type.
 
 use core::hint::black_box;
+use core::iter;
 
 use crate::{Int, Mismatch, Outcome, compare, inputs, oracle};
 
@@ -74,7 +75,7 @@ impl Op {
 
     /// The function in `soft` that has the same cases and results.
     #[inline]
-    pub fn soft_twin(self) -> Option<Self> {
+    fn soft_twin(self) -> Option<Self> {
         match self {
             Self::Brev => Some(Self::SoftBrev),
             Self::BrevLow => Some(Self::SoftBrevLow),
@@ -134,11 +135,19 @@ impl Op {
 
     /// [`inputs::all`]. For the `brev_low` family the width cycles, and the extremes meet every width.
     pub fn cases<T: Int>(self) -> impl Iterator<Item = Case<T>> {
-        let widths = self.widths::<T>();
-        let cycled = inputs::all().zip((0..widths.unwrap_or(1)).cycle());
-        let crossed =
-            inputs::extremes().flat_map(move |x| (0..widths.unwrap_or(0)).map(move |bits| (x, bits)));
-        cycled.chain(crossed).map(|(input, bits)| Case { input, bits })
+        // Adapters would take several times as long to compile, and to run on a simulator.
+        let (widths, mut bits) = (self.widths::<T>().unwrap_or(0), 0);
+        let (mut inputs, mut crossed) = (inputs::all(), 0);
+        iter::from_fn(move || {
+            if let Some(input) = inputs.next() {
+                let case = Case { input, bits };
+                bits = if bits + 1 < widths { bits + 1 } else { 0 };
+                return Some(case);
+            }
+            let input = inputs::extremes().nth(u32::checked_div(crossed, widths)? as usize)?;
+            crossed += 1;
+            Some(Case { input, bits: (crossed - 1) % widths })
+        })
     }
 
     /// Checks `function` on [`Op::cases`].
@@ -155,5 +164,42 @@ impl Op {
     /// Checks the function on this processor, with inputs that the optimiser cannot see.
     pub fn check_here<T: Int>(self) -> Outcome {
         self.check::<T>(|case| self.call(black_box(case)))
+    }
+}
+
+/// Checks `call` as every function, and gives `blame` the first that is wrong. The oracle is most of a simulator's
+/// work, so each function shares its answers with its twin in `soft`.
+pub fn check_all<T: Int>(call: impl Fn(Op, Case<T>) -> Option<T>, mut blame: impl FnMut(Op)) -> Outcome {
+    let mut passed = 0;
+    for op in Op::ALL {
+        if Op::ALL.iter().any(|tuned| tuned.soft_twin() == Some(op)) {
+            continue;
+        }
+        let (twin, mut blamed) = (op.soft_twin(), op);
+        let cases = op.check(|case| {
+            let result = call(op, case);
+            match twin.map(|twin| (twin, call(twin, case))) {
+                Some((twin, other)) if other != result && result == op.expected(case) => {
+                    blamed = twin;
+                    other
+                }
+                _ => result,
+            }
+        });
+        passed += cases.inspect_err(|_| blame(blamed))? * (1 + u32::from(twin.is_some()));
+    }
+    Ok(passed)
+}
+
+#[test]
+fn checking_all_functions_together_misses_none() {
+    let apart = Op::ALL.map(|op| op.check_here::<u8>().unwrap());
+    assert_eq!(check_all::<u8>(Op::call, |op| panic!("{op:?}")), Ok(apart.iter().sum()));
+    for wrong in Op::ALL {
+        let call =
+            |op: Op, case: Case<u8>| if op == wrong && case.input == 6 { Some(255) } else { op.call(case) };
+        let mut blamed = None;
+        let mismatch = check_all(call, |op| blamed = Some(op)).unwrap_err();
+        assert_eq!((blamed, mismatch.input, mismatch.actual), (Some(wrong), 6, Some(255)));
     }
 }
