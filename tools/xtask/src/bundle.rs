@@ -16,16 +16,14 @@ pub fn build(sh: &Shell) -> Result<PathBuf> {
     sh.remove_path(&bundle)?;
     let tests = sh.create_dir(bundle.join("tests"))?;
     let mut bytes = 0;
-    // One at a time, so that the example's launcher is built without cust.
-    for package in ["bitrev-cli", "cudarc-filter"] {
-        for (name, file) in executables(sh, &["--package", package, "--bins"])? {
-            bytes += fs::copy(file, bundle.join(name))?;
-        }
-    }
-    for (name, file) in executables(sh, &["--package", "bitrev-cuda", "--test", "*"])? {
-        // Those never use a GPU.
-        if !name.starts_with("emulator_") {
-            bytes += fs::copy(file, tests.join(name))?;
+    let names = gpu_tests(sh)?;
+    let mut with_cust = vec!["--package=bitrev-cli", "--package=bitrev-cuda", "--bins"];
+    with_cust.extend(names.iter().flat_map(|name| ["--test", name]));
+    // By itself, so that the example's launcher is built without cust.
+    for selection in [&with_cust[..], &["--package=cudarc-filter"]] {
+        for (name, file) in executables(sh, selection)? {
+            let folder = if names.contains(&name) { &tests } else { &bundle };
+            bytes += fs::copy(file, folder.join(name))?;
         }
     }
     sh.copy_file("tools/xtask/bundle/run.sh", &bundle)?;
@@ -50,6 +48,13 @@ pub fn test(sh: &Shell) -> Result<()> {
     passed.with_context(|| report.clone())?;
     println!("bundle without a GPU: {}", report.lines().last().context("the report is empty")?);
     Ok(())
+}
+
+/// The tests of `bitrev-cuda`, but for those that never use a GPU.
+fn gpu_tests(sh: &Shell) -> Result<Vec<String>> {
+    let files = sh.read_dir("tests")?;
+    let names = files.iter().filter_map(|file| file.file_name()?.to_str()?.strip_suffix(".rs"));
+    Ok(names.filter(|name| !name.starts_with("emulator_")).map(String::from).collect())
 }
 
 fn sppark_headers(sh: &Shell) -> Result<PathBuf> {

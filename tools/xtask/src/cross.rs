@@ -79,13 +79,13 @@ fn build_with_soft_floats(sh: &Shell) -> Result<()> {
     {
         let core = sysroot::with_core(sh, target, &[])?;
         let flags = format!("--sysroot={}\x1f-Ctarget-feature={features}\x1f-Awarnings", core.display());
-        cmd!(
-            sh,
-            "cargo build --quiet --release --package bitrev-probe --features every-function --target {target}"
-        )
-        .env("CARGO_TARGET_DIR", project::work_dir("soft-floats"))
-        .env("CARGO_ENCODED_RUSTFLAGS", flags)
-        .run()?;
+        cmd!(sh, "cargo build --quiet --package bitrev-probe --features every-function --target {target}")
+            // The optimiser could remove code that a user's debug build must compile.
+            .env("CARGO_PROFILE_DEV_OPT_LEVEL", "0")
+            .envs(project::ONE_OFF)
+            .env("CARGO_TARGET_DIR", project::work_dir("soft-floats"))
+            .env("CARGO_ENCODED_RUSTFLAGS", flags)
+            .run()?;
     }
     Ok(())
 }

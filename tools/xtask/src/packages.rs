@@ -45,8 +45,9 @@ pub fn run(sh: &Shell) -> Result<()> {
     let sources = [("packages", from_packages(sh, outside.path())?), ("git", from_git(sh, outside.path())?)];
     let user = Shell::new()?;
     user.set_var("CARGO_TARGET_DIR", project::work_dir("packages"));
-    // Cargo's default, which the git repository's own profile would override.
-    for (name, value) in project::ONE_OFF.into_iter().chain([("CARGO_PROFILE_DEV_OPT_LEVEL", "0")]) {
+    // Level 0 is cargo's default, which the git repository's own profile would override.
+    let quick = [("CARGO_PROFILE_DEV_OPT_LEVEL", "0"), ("CARGO_PROFILE_DEV_DEBUG_ASSERTIONS", "false")];
+    for (name, value) in project::ONE_OFF.into_iter().chain(quick) {
         user.set_var(name, value);
     }
     // Outside the checkout its toolchain file does not apply.

@@ -22,13 +22,13 @@ const LANES: [&[Stage]; 2] = [
         ("bundle", bundle::test),
         ("packages", packages::run),
         ("semver", semver::run),
-        ("miri", miri::run),
+        ("msrv", msrv::run),
     ],
     &[
         ("firmware", firmware::test),
         ("cross", |sh| cross::run(sh, &cross::Args::default())),
         ("sanitize", sanitize::run),
-        ("msrv", msrv::run),
+        ("miri", miri::run),
     ],
 ];
 

@@ -3,6 +3,7 @@
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, OnceLock};
 
 use anyhow::{Context, Result};
 use xshell::{Cmd, Shell, cmd};
@@ -18,12 +19,21 @@ pub fn cargo_with_sources(sh: &Shell) -> Result<Cmd<'_>> {
 
 /// The toolchain's sysroot, if it has the library for `target` or rustup can add it.
 pub fn prebuilt(sh: &Shell, target: &str) -> Result<Option<PathBuf>> {
-    let (toolchain, _turn) = (toolchain(sh)?, install::turn("rustup")?);
-    let library = toolchain.join("lib/rustlib").join(target);
-    if !library.exists() && cmd!(sh, "rustup target add {target}").quiet().ignore_stderr().run().is_ok() {
-        eprintln!("installed the target {target} with rustup");
+    static FOUND: Mutex<Vec<String>> = Mutex::new(Vec::new());
+    let found = || FOUND.lock().expect("nothing panics with the lock");
+    let toolchain = toolchain(sh)?;
+    if !found().iter().any(|found| found == target) {
+        // The folder appears before rustup has filled it.
+        let _turn = install::turn("rustup")?;
+        if !toolchain.join("lib/rustlib").join(target).exists() {
+            if cmd!(sh, "rustup target add {target}").quiet().ignore_stderr().run().is_err() {
+                return Ok(None);
+            }
+            eprintln!("installed the target {target} with rustup");
+        }
+        found().push(target.into());
     }
-    Ok(library.exists().then_some(toolchain))
+    Ok(Some(toolchain))
 }
 
 /// A sysroot that holds `core` for `target`, built with `rustflags`. Pass it to rustc as `--sysroot`.
@@ -67,12 +77,22 @@ pub fn with_core(sh: &Shell, target: &str, rustflags: &[&str]) -> Result<PathBuf
 
 /// The sysroot of the checkout's toolchain.
 pub fn toolchain(sh: &Shell) -> Result<PathBuf> {
-    Ok(cmd!(sh, "rustc --print sysroot").quiet().read()?.into())
+    static SYSROOT: OnceLock<String> = OnceLock::new();
+    Ok(ask_rustc(sh, "--print=sysroot", &SYSROOT)?.into())
 }
 
-fn rustc_release(sh: &Shell) -> Result<String> {
-    let version = cmd!(sh, "rustc --version").quiet().read()?;
-    Ok(version.split(' ').nth(1).context("rustc printed no version")?.to_owned())
+fn rustc_release(sh: &Shell) -> Result<&'static str> {
+    static VERSION: OnceLock<String> = OnceLock::new();
+    ask_rustc(sh, "--version", &VERSION)?.split(' ').nth(1).context("rustc printed no version")
+}
+
+/// Asks only once, since each of hundreds of firmware builds needs the answer.
+fn ask_rustc(sh: &Shell, question: &str, answer: &'static OnceLock<String>) -> Result<&'static str> {
+    if let Some(answer) = answer.get() {
+        return Ok(answer);
+    }
+    let said = cmd!(sh, "rustc {question}").quiet().read()?;
+    Ok(answer.get_or_init(|| said))
 }
 
 /// A rustc whose sysroot has the `rust-src` component.
