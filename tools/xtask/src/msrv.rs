@@ -18,6 +18,8 @@ pub fn run(sh: &Shell) -> Result<()> {
             .env("RUSTDOC", programs.join("rustdoc"))
             .env("CARGO_TARGET_DIR", project::work_dir("msrv"))
             .envs(project::ONE_OFF)
+            // Optimising these tests takes longer than it saves in a single run on hardware.
+            .env("CARGO_PROFILE_DEV_OPT_LEVEL", "0")
     };
     cargo()
         .args(["test", "--quiet", "--locked", "--package", "bitrev", "--features", "rayon,tables"])

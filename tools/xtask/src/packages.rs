@@ -45,10 +45,12 @@ pub fn run(sh: &Shell) -> Result<()> {
     let sources = [("packages", from_packages(sh, outside.path())?), ("git", from_git(sh, outside.path())?)];
     let user = Shell::new()?;
     user.set_var("CARGO_TARGET_DIR", project::work_dir("packages"));
-    // Level 0 is cargo's default, which the git repository's own profile would override.
-    let quick = [("CARGO_PROFILE_DEV_OPT_LEVEL", "0"), ("CARGO_PROFILE_DEV_DEBUG_ASSERTIONS", "false")];
-    for (name, value) in project::ONE_OFF.into_iter().chain(quick) {
+    for (name, value) in project::ONE_OFF {
         user.set_var(name, value);
+    }
+    // The git repository brings a profile of its own. With one for both, the two sources share their dependencies.
+    for (key, value) in [("OPT_LEVEL", "0"), ("DEBUG_ASSERTIONS", "false"), ("LTO", "off")] {
+        user.set_var(format!("CARGO_PROFILE_DEV_{key}"), value);
     }
     // Outside the checkout its toolchain file does not apply.
     user.set_var("RUSTC", sysroot::toolchain(sh)?.join("bin/rustc"));
@@ -159,9 +161,12 @@ fn stub_toolkit(sh: &Shell) -> Result<PathBuf> {
 /// The README's install line, but unoptimised: the stage `bundle` runs the optimised command.
 fn try_command(user: &Shell, source: &Source) -> Result<()> {
     let root = user.current_dir().join("installed");
+    let levels = [("bitrev-emulator", 2), ("bitrev-cli", 0)]
+        .map(|(package, level)| format!("--config=profile.dev.package.{package}.opt-level={level}"));
     cargo(user, source, "install")
         .args(&source.install)
-        .args(["--debug", "--config=profile.dev.package.bitrev-emulator.opt-level=2", "--root"])
+        .args(levels)
+        .args(["--debug", "--root"])
         .arg(&root)
         .env("CUDA_LIBRARY_PATH", "/usr")
         .run()?;

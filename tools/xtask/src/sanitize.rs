@@ -12,13 +12,15 @@ pub fn run(sh: &Shell) -> Result<()> {
     test()
         .args(["--target", &host, "--target-dir"])
         .arg(project::work_dir("asan"))
-        .env("CARGO_INCREMENTAL", "0")
+        .envs(project::ONE_OFF)
         .env("RUSTC_BOOTSTRAP", "1")
-        .env("RUSTFLAGS", "-Zsanitizer=address")
+        // Each check is a call, which compiles much sooner than an inlined one.
+        .env("RUSTFLAGS", "-Zsanitizer=address -Cllvm-args=-asan-instrumentation-with-call-threshold=0")
         .run()?;
 
     // AddressSanitizer does not see inside `asm!`.
     install::debian(sh, "valgrind", &["valgrind"])?;
     let runner = format!("CARGO_TARGET_{}_RUNNER", host.to_uppercase().replace('-', "_"));
-    Ok(test().env(runner, "valgrind --quiet --error-exitcode=1 --partial-loads-ok=no").run()?)
+    let valgrind = "valgrind --quiet --error-exitcode=1 --partial-loads-ok=no --keep-stacktraces=none";
+    Ok(test().env(runner, valgrind).run()?)
 }

@@ -32,6 +32,8 @@ pub fn run(sh: &Shell) -> Result<()> {
         )
         .args(["--release-type", "minor", "--default-features"])
         .args(features)
+        // Else each of the four builds compiles the dependencies in a folder of its own.
+        .env("CARGO_BUILD_BUILD_DIR", project::work_dir("semver-build"))
         .run()?;
     }
     Ok(())

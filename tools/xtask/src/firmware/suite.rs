@@ -90,7 +90,7 @@ pub fn check_failures_are_caught(boards: &[Board]) -> Result<()> {
     in_parallel(boards, |sh, &board| {
         let names = ["wrong", "fault", "hang"];
         for (name, image) in names.into_iter().zip(Build::plain(board).images(sh, "test", &names)?) {
-            let limit = if name == "hang" { Duration::from_secs(3) } else { TIME_LIMIT };
+            let limit = if name == "hang" { Duration::from_secs(1) } else { TIME_LIMIT };
             let run = emulator::run(board, &image, limit)?;
             let recognised = match (name, &run.failure) {
                 ("wrong", Some(Failure::Reported(message))) => {
