@@ -1,10 +1,6 @@
 //! What users of similar libraries have asked for, and the arguments that are refused.
 
 use bitrev::{Bitmap, Error};
-use bitrev_conformance::oracle;
-use fastrand::Rng;
-
-use crate::random_words;
 
 #[test]
 fn an_allocator_finds_its_first_free_slot() -> Result<(), Error> {
@@ -124,8 +120,10 @@ fn the_last_position_must_fit_its_type() {
 #[cfg(target_pointer_width = "64")]
 #[test]
 fn positions_past_32_bits() {
+    use bitrev_conformance::oracle;
+
     const FIRST: usize = (1 << 26) - 100;
-    let ending = random_words::<u64>(&mut Rng::with_seed(3), 200, 100);
+    let ending = crate::random_words::<u64>(&mut fastrand::Rng::with_seed(3), 200, 100);
     let mut words = vec![0_u64; FIRST + 200];
     words[FIRST..].copy_from_slice(&ending);
     let expected: Vec<u64> =
