@@ -4,10 +4,11 @@
 //! each symbol forwards to NVIDIA's library, opened at run time, or to the emulator. `BITREV_DEVICE` chooses.
 
 mod emulated;
+mod handle;
 mod select;
 mod status;
 mod symbols;
 
-pub use emulated::state::{fault, map_modules, sample_blocks, take_traffic, with_memory};
-pub use select::{Backend, SelectError, backend, insist_on_emulator};
-pub use symbols::{Failure, SYMBOLS, take_failure};
+pub use emulated::state::{fault, map_modules, sample_blocks, take_streams, take_traffic, with_memory};
+pub use select::{Backend, SelectError};
+pub use symbols::{Failure, SYMBOLS, backend, insist_on_emulator, take_failure};

@@ -1,15 +1,14 @@
-//! Chooses between NVIDIA's driver and the emulator, once per process.
+//! Chooses between NVIDIA's driver and the emulator.
 
 use std::env;
 use std::error::Error as _;
+use std::ffi::c_uint;
 use std::io::{self, Write};
-use std::sync::OnceLock;
 
 use libloading::Library;
 use thiserror::Error;
 
-use crate::status::{NO_DEVICE, SUCCESS};
-use crate::symbols::Table;
+use crate::status::{NO_DEVICE, SUCCESS, Status};
 
 const LIBRARY: &str = "libcuda.so.1";
 
@@ -42,37 +41,16 @@ pub enum SelectError {
     Refused(u32),
 }
 
-/// `None` is the emulator.
-type Selection = Result<Option<Table>, SelectError>;
+/// Takes a `T` from the driver's library.
+type Resolve<T> = fn(&'static Library) -> Result<T, libloading::Error>;
 
-static SELECTION: OnceLock<Selection> = OnceLock::new();
-
-/// The backend that `BITREV_DEVICE` chooses: `auto` (the default), `cuda` or `emulator`.
-pub fn backend() -> Result<Backend, SelectError> {
-    selection()
-        .map(|table| if table.is_some() { Backend::Cuda } else { Backend::Emulator })
-        .map_err(Clone::clone)
-}
-
-/// Chooses the emulator whatever `BITREV_DEVICE` says, for tests of what only it can see.
-///
-/// # Panics
-///
-/// If this process has already chosen otherwise.
-pub fn insist_on_emulator() {
-    assert!(matches!(SELECTION.get_or_init(|| Ok(None)), Ok(None)), "another backend is already in use");
-}
-
-pub fn selection() -> Result<Option<&'static Table>, &'static SelectError> {
-    SELECTION.get_or_init(select).as_ref().map(Option::as_ref)
-}
-
-fn select() -> Selection {
+/// The functions of the started driver, or `None` for the emulator.
+pub fn select<T>(resolve: Resolve<T>) -> Result<Option<T>, SelectError> {
     let choice = env::var_os("BITREV_DEVICE").unwrap_or_default();
     match &*choice.to_string_lossy() {
         "emulator" => Ok(None),
-        "cuda" => open_driver().map(Some),
-        "auto" | "" => match open_driver() {
+        "cuda" => open_driver(resolve).map(Some),
+        "auto" | "" => match open_driver(resolve) {
             Err(reason @ (SelectError::NoDriver | SelectError::NoDevice)) => {
                 // Not `eprintln!`, which the test harness would hide.
                 let _ = writeln!(io::stderr(), "note: {reason}; kernels run on the emulator, not on a GPU");
@@ -84,7 +62,7 @@ fn select() -> Selection {
     }
 }
 
-fn open_driver() -> Result<Table, SelectError> {
+fn open_driver<T>(resolve: Resolve<T>) -> Result<T, SelectError> {
     let detail =
         |error: libloading::Error| error.source().map_or_else(|| error.to_string(), ToString::to_string);
     // SAFETY: NVIDIA's library is made to be opened at run time.
@@ -93,10 +71,10 @@ fn open_driver() -> Result<Table, SelectError> {
         message if message.starts_with(LIBRARY) && message.contains("No such file") => SelectError::NoDriver,
         message => SelectError::Broken(message),
     })?;
-    let table =
-        Table::resolve(Box::leak(Box::new(library))).map_err(|error| SelectError::Broken(detail(error)))?;
-    // SAFETY: 0 is the only valid set of flags.
-    match unsafe { (table.cuInit)(0) } {
+    let (library, broken) = (&*Box::leak(Box::new(library)), |error| SelectError::Broken(detail(error)));
+    let table = resolve(library).map_err(broken)?;
+    // SAFETY: that is the function's signature, and 0 is the only valid set of flags.
+    match unsafe { library.get::<unsafe extern "C" fn(c_uint) -> Status>("cuInit").map_err(broken)?(0) } {
         SUCCESS => Ok(table),
         NO_DEVICE => Err(SelectError::NoDevice),
         status => Err(SelectError::Refused(status)),

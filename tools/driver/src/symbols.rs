@@ -1,18 +1,42 @@
-//! The exported symbols, each forwarding to the chosen backend. Signatures are those of `cuda.h`.
+//! The exported symbols, each forwarding to the backend that the process chose first. Signatures are those of `cuda.h`.
 
 #![expect(non_snake_case, reason = "the names are the driver's")]
 
 use std::cell::Cell;
 use std::ffi::{c_char, c_int, c_uint, c_void};
+use std::sync::OnceLock;
 
 use libloading::Library;
 
-use crate::emulated::{api, context};
-use crate::select::{SelectError, selection};
+use crate::emulated::{api, context, stream};
+use crate::handle::Handle;
+use crate::select::{Backend, SelectError, select};
 use crate::status::{NO_DEVICE, NOT_INITIALIZED, SUCCESS, Status};
 
-/// A context, module, function, stream or event.
-pub type Handle = *mut c_void;
+/// `None` is the emulator.
+type Selection = Result<Option<Table>, SelectError>;
+
+static SELECTION: OnceLock<Selection> = OnceLock::new();
+
+/// The backend that `BITREV_DEVICE` chooses: `auto` (the default), `cuda` or `emulator`.
+pub fn backend() -> Result<Backend, SelectError> {
+    selection()
+        .map(|table| if table.is_some() { Backend::Cuda } else { Backend::Emulator })
+        .map_err(Clone::clone)
+}
+
+/// Chooses the emulator whatever `BITREV_DEVICE` says, for tests of what only it can see.
+///
+/// # Panics
+///
+/// If this process has already chosen otherwise.
+pub fn insist_on_emulator() {
+    assert!(matches!(SELECTION.get_or_init(|| Ok(None)), Ok(None)), "another backend is already in use");
+}
+
+fn selection() -> Result<Option<&'static Table>, &'static SelectError> {
+    SELECTION.get_or_init(|| select(Table::resolve)).as_ref().map(Option::as_ref)
+}
 
 /// A driver call that failed. cust turns several codes into `UnknownError`; this keeps them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,12 +78,12 @@ macro_rules! symbols {
         pub const SYMBOLS: &[&str] = &[$(stringify!($name)),+];
 
         /// The functions of NVIDIA's library.
-        pub struct Table {
-            $(pub $name: unsafe extern "C" fn($($kind),*) -> Status,)+
+        struct Table {
+            $($name: unsafe extern "C" fn($($kind),*) -> Status,)+
         }
 
         impl Table {
-            pub fn resolve(library: &'static Library) -> Result<Self, libloading::Error> {
+            fn resolve(library: &'static Library) -> Result<Self, libloading::Error> {
                 // SAFETY: the signatures are the driver's, and the library is never closed.
                 Ok(unsafe { Self { $($name: *library.get(stringify!($name))?,)+ } })
             }
@@ -115,14 +139,23 @@ symbols! {
     cuLaunchKernel(function: Handle, grid_x: c_uint, grid_y: c_uint, grid_z: c_uint, block_x: c_uint,
         block_y: c_uint, block_z: c_uint, shared_bytes: c_uint, stream: Handle, parameters: *mut *mut c_void,
         extra: *mut *mut c_void)
-        => api::launch(function, [grid_x, grid_y, grid_z], [block_x, block_y, block_z], shared_bytes, parameters);
+        => api::launch(function, [grid_x, grid_y, grid_z], [block_x, block_y, block_z], shared_bytes, stream,
+            parameters);
 
-    cuStreamCreate(stream: *mut Handle, flags: c_uint) => api::put(stream, api::marker());
+    cuStreamCreate(stream: *mut Handle, flags: c_uint) => api::put(stream, stream::create());
     cuStreamCreateWithPriority(stream: *mut Handle, flags: c_uint, priority: c_int)
-        => api::put(stream, api::marker());
-    cuStreamWaitEvent(stream: Handle, event: Handle, flags: c_uint) => context::in_context();
-    cuStreamSynchronize(stream: Handle) => context::in_context();
-    cuStreamDestroy_v2(stream: Handle) => context::in_context();
+        => api::put(stream, stream::create());
+    cuStreamWaitEvent(stream: Handle, event: Handle, flags: c_uint) => stream::require_idle(stream);
+    cuStreamSynchronize(stream: Handle) => stream::require_idle(stream);
+    cuStreamDestroy_v2(stream: Handle) => stream::destroy(stream);
+    cuStreamBeginCapture_v2(stream: Handle, mode: c_uint) => stream::begin_capture(stream);
+    cuStreamEndCapture(stream: Handle, graph: *mut Handle) => api::put(graph, stream::end_capture(stream));
+
+    cuGraphInstantiateWithFlags(executable: *mut Handle, graph: Handle, flags: u64)
+        => api::put(executable, stream::instantiate(graph));
+    cuGraphLaunch(executable: Handle, stream: Handle) => stream::launch_graph(executable, stream);
+    cuGraphExecDestroy(executable: Handle) => stream::destroy_graph(executable);
+    cuGraphDestroy(graph: Handle) => stream::destroy_graph(graph);
 
     cuMemAlloc_v2(address: *mut u64, len: usize) => api::put(address, api::allocate(len));
     cuMemFree_v2(address: u64) => api::free(address);
@@ -130,14 +163,18 @@ symbols! {
         => api::pointer_attributes(count, attributes, values, address);
     cuMemcpyHtoD_v2(to: u64, from: *const c_void, len: usize) => api::upload(to, from, len);
     cuMemcpyDtoH_v2(to: *mut c_void, from: u64, len: usize) => api::download(to, from, len);
-    cuMemcpyHtoDAsync_v2(to: u64, from: *const c_void, len: usize, stream: Handle) => api::upload(to, from, len);
-    cuMemcpyDtoHAsync_v2(to: *mut c_void, from: u64, len: usize, stream: Handle) => api::download(to, from, len);
-    cuMemcpyDtoDAsync_v2(to: u64, from: u64, len: usize, stream: Handle) => api::copy(to, from, len);
+    cuMemcpyHtoDAsync_v2(to: u64, from: *const c_void, len: usize, stream: Handle)
+        => stream::require_idle(stream).and_then(|()| api::upload(to, from, len));
+    cuMemcpyDtoHAsync_v2(to: *mut c_void, from: u64, len: usize, stream: Handle)
+        => stream::require_idle(stream).and_then(|()| api::download(to, from, len));
+    cuMemcpyDtoDAsync_v2(to: u64, from: u64, len: usize, stream: Handle)
+        => stream::enqueue(stream, move || api::copy(to, from, len));
     cuMemsetD8_v2(to: u64, value: u8, len: usize) => api::fill(to, value, len);
-    cuMemsetD8Async(to: u64, value: u8, len: usize, stream: Handle) => api::fill(to, value, len);
+    cuMemsetD8Async(to: u64, value: u8, len: usize, stream: Handle)
+        => stream::enqueue(stream, move || api::fill(to, value, len));
 
-    cuEventCreate(event: *mut Handle, flags: c_uint) => api::put(event, api::marker());
-    cuEventRecord(event: Handle, stream: Handle) => context::in_context();
+    cuEventCreate(event: *mut Handle, flags: c_uint) => api::put(event, api::event());
+    cuEventRecord(event: Handle, stream: Handle) => stream::require_idle(stream);
     cuEventSynchronize(event: Handle) => context::in_context();
     cuEventElapsedTime(milliseconds: *mut f32, start: Handle, end: Handle) => api::no_clock();
     cuEventDestroy_v2(event: Handle) => context::in_context();

@@ -48,12 +48,33 @@ pub enum Problem {
     PartialWarp,
     #[error("trap")]
     Trap,
-    #[error("the emulator does not know `{0}`")]
+    #[error("the emulator does not know `{0}`{note}", note = floating_point_note(.0))]
     UnknownInstruction(String),
+    #[error("the emulator decodes each call in place, and this one gives the kernel too much local memory")]
+    TooManyCalls,
     #[error("undefined result: {0}")]
     Undefined(&'static str),
     #[error("the block is still running after {0} instructions")]
     Endless(u64),
+}
+
+impl Problem {
+    /// Whether this is a limit of the emulator, and no fault of the kernel's.
+    pub fn is_refusal(&self) -> bool {
+        matches!(self, Self::UnknownInstruction(_) | Self::TooManyCalls)
+    }
+}
+
+fn floating_point_note(instruction: &str) -> &'static str {
+    let is_float =
+        |word| matches!(word, "f16" | "f16x2" | "bf16" | "bf16x2" | "tf32" | "f32" | "f32x2" | "f64");
+    let is_literal = |operand: &str| operand.starts_with("0f") || operand.starts_with("0d");
+    let (opcode, operands) = instruction.split_once(' ').unwrap_or((instruction, ""));
+    if opcode.split('.').any(is_float) || operands.split(',').any(is_literal) {
+        ": it has no floating point"
+    } else {
+        ""
+    }
 }
 
 /// A problem, and the lane of the current warp that has it.

@@ -1,14 +1,17 @@
 //! An entry point, decoded.
 
 use std::ops::Range;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::instruction::{Action, Instruction, Preset};
+use crate::variables::Variable;
 
 /// What a kernel may use on every GPU.
 pub const MAX_SHARED_BYTES: u64 = 48 * 1024;
+pub const MAX_BLOCK_THREADS: u64 = 1024;
 /// Also the distance between parameters' addresses.
-pub const MAX_PARAMETER_BYTES: u64 = 4096;
+pub const MAX_PARAMETER_BYTES: u64 = 32 * 1024;
 const SHARED_ALIGNMENT: u64 = 128;
 
 /// An entry point, ready to run.
@@ -23,6 +26,8 @@ pub struct Kernel {
     pub(crate) shared: Vec<Range<u64>>,
     /// The addresses of each local variable, in every call.
     pub(crate) local: Vec<Range<u64>>,
+    /// Those of its module.
+    pub(crate) variables: Arc<Vec<Variable>>,
     /// The most threads that a block may have, if the kernel says.
     pub(crate) max_threads: Option<u64>,
     /// Whether any thread of any launch has executed each instruction.

@@ -1,18 +1,19 @@
 //! Runs a grid of blocks, one block at a time.
 
 use std::array;
+use std::cmp::Ordering;
 
 use thiserror::Error;
 
+use crate::collective::tally;
 use crate::fault::LaneProblem;
-use crate::instruction::Preset;
-use crate::kernel::MAX_SHARED_BYTES;
+use crate::instruction::{Action, Preset};
+use crate::kernel::{MAX_BLOCK_THREADS, MAX_SHARED_BYTES};
 use crate::owners::Owners;
 use crate::shared::SharedMemory;
 use crate::warp::{Block, Stop, Warp, first_of};
-use crate::{Fault, Kernel, Memory, Problem, Traffic, WARP};
+use crate::{Fault, Kernel, Memory, Problem, Traffic, WARP, mask_of};
 
-const MAX_BLOCK_THREADS: u64 = 1024;
 const MAX_BLOCK: [u32; 3] = [1024, 1024, 64];
 const MAX_GRID: [u32; 3] = [i32::MAX as u32, 65_535, 65_535];
 
@@ -37,8 +38,13 @@ pub struct Launch {
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
 pub enum LaunchError {
     /// No GPU would accept the grid, the block or the parameters.
-    #[error("the grid, the block or the parameters are invalid for this kernel")]
-    Invalid,
+    #[error("kernel {kernel} cannot be launched: {reason}")]
+    Invalid {
+        /// The entry point.
+        kernel: String,
+        /// The rule that the launch breaks.
+        reason: String,
+    },
     /// A thread did something wrong.
     #[error(transparent)]
     Fault(Box<Fault>),
@@ -52,19 +58,14 @@ impl Launch {
 
     /// Runs `kernel` to its end, or to the first fault.
     pub fn run(&self, kernel: &Kernel, global: &mut Memory) -> Result<Traffic, LaunchError> {
-        let fits =
-            |shape: [u32; 3], limits: [u32; 3]| (0..3).all(|axis| (1..=limits[axis]).contains(&shape[axis]));
         let dynamic = kernel.shared_end()..kernel.shared_end() + u64::from(self.shared_bytes);
-        if !fits(self.grid, MAX_GRID)
-            || !fits(self.block, MAX_BLOCK)
-            || volume(self.block) > MAX_BLOCK_THREADS.min(kernel.max_threads.unwrap_or(u64::MAX))
-            || dynamic.end > MAX_SHARED_BYTES
-            || !self.parameters.iter().map(Vec::len).eq(kernel.parameter_sizes.iter().copied())
-        {
-            return Err(LaunchError::Invalid);
+        if let Some(reason) = self.why_invalid(kernel, dynamic.end) {
+            return Err(LaunchError::Invalid { kernel: kernel.name.clone(), reason });
         }
         let threads = volume(self.block) as usize;
-        let mut warps: Vec<_> = (0..threads).step_by(WARP).map(|first| self.warp(kernel, first)).collect();
+        let placement = global.place(&kernel.variables);
+        let mut warps: Vec<_> =
+            (0..threads).step_by(WARP).map(|first| self.warp(kernel, &placement.addresses, first)).collect();
         let variables = [&kernel.shared[..], &[dynamic]].concat();
         let runs = self.sampled_blocks.map_or(volume(self.grid), |sampled| sampled.min(volume(self.grid)));
         let index_of = |run: u64| {
@@ -72,12 +73,12 @@ impl Launch {
             coordinates(number as u64, self.grid)
         };
         let mut block = Block {
-            run: 0,
             index_of: &index_of,
             owners: Owners::default(),
             kernel,
             parameters: &self.parameters,
             global,
+            variables: &placement,
             shared: SharedMemory::new(&variables),
             traffic: Traffic::default(),
             steps: 0,
@@ -86,7 +87,6 @@ impl Launch {
 
         for run in 0..runs {
             let index = index_of(run);
-            block.run = run;
             run_block(&mut block, &mut warps, index).map_err(|(thread, at, problem)| {
                 LaunchError::Fault(Box::new(Fault {
                     kernel: kernel.name.clone(),
@@ -100,8 +100,31 @@ impl Launch {
         Ok(block.traffic)
     }
 
+    fn why_invalid(&self, kernel: &Kernel, shared_bytes: u64) -> Option<String> {
+        let fits =
+            |shape: [u32; 3], limits: [u32; 3]| (0..3).all(|axis| (1..=limits[axis]).contains(&shape[axis]));
+        let (Self { grid, block, .. }, declared) = (self, &kernel.parameter_sizes);
+        let given: Vec<_> = self.parameters.iter().map(Vec::len).collect();
+        Some(if !fits(*grid, MAX_GRID) {
+            format!("no GPU has a grid of {grid:?}")
+        } else if !fits(*block, MAX_BLOCK) || volume(*block) > MAX_BLOCK_THREADS {
+            format!("no GPU has a block of {block:?}")
+        } else if let Some(most) = kernel.max_threads.filter(|&most| volume(*block) > most) {
+            format!(
+                "the block has {} threads, and its `.maxntid` or `.reqntid` allows {most}",
+                volume(*block)
+            )
+        } else if shared_bytes > MAX_SHARED_BYTES {
+            format!("it needs {shared_bytes} bytes of shared memory, and a block has {MAX_SHARED_BYTES}")
+        } else if given != *declared {
+            format!("it takes parameters of {declared:?} bytes, but was given {given:?}")
+        } else {
+            return None;
+        })
+    }
+
     /// A warp with the registers that are the same in every block.
-    fn warp<'a>(&self, kernel: &'a Kernel, first_thread: usize) -> Warp<'a> {
+    fn warp<'a>(&self, kernel: &'a Kernel, variables: &[u64], first_thread: usize) -> Warp<'a> {
         let mut warp = Warp::new(kernel, first_thread, volume(self.block) as usize);
         for (register, preset) in warp.registers.iter_mut().zip(&kernel.registers) {
             *register = array::from_fn(|lane| match *preset {
@@ -111,7 +134,16 @@ impl Launch {
                 Preset::Thread(axis) => coordinates((first_thread + lane) as u64, self.block)[axis].into(),
                 Preset::BlockSize(axis) => self.block[axis].into(),
                 Preset::GridSize(axis) => self.grid[axis].into(),
+                Preset::Global(index) => variables[index],
                 Preset::Lane => lane as u64,
+                Preset::LaneMask { below, own, above } => mask_of(|other| match other.cmp(&lane) {
+                    Ordering::Less => below,
+                    Ordering::Equal => own,
+                    Ordering::Greater => above,
+                })
+                .into(),
+                Preset::Warp => (first_thread / WARP) as u64,
+                Preset::DynamicSharedBytes => self.shared_bytes.into(),
                 Preset::DynamicShared => kernel.shared_end(),
             });
         }
@@ -134,13 +166,16 @@ fn run_block(
     }
     warps.iter_mut().for_each(|warp| warp.local.start_block());
     block.shared.start_block();
+    block.owners.start_block();
     block.steps = 0;
 
     let mut start = 0;
     loop {
-        for warp in warps.iter_mut() {
-            warp.resume(start);
-            warp.run(block).map_err(|stop| blame(warp, stop))?;
+        warps.iter_mut().for_each(|warp| warp.resume(start));
+        while warps.iter().any(Warp::is_ready) {
+            for warp in warps.iter_mut() {
+                warp.run(block).map_err(|stop| blame(warp, stop))?;
+            }
         }
         let Some((warp, barrier)) = warps.iter().find_map(|warp| Some((warp, *warp.waiting.all().first()?)))
         else {
@@ -149,6 +184,9 @@ fn run_block(
         let whole = |warp: &Warp<'_>| matches!(*warp.waiting.all(), [all] if all.at == barrier.at && all.mask == warp.threads);
         if !warps.iter().all(whole) {
             return Err(blame(warp, Stop(barrier.at, first_of(barrier.mask, Problem::PartialBarrier))));
+        }
+        if let Action::Barrier(Some(vote)) = block.kernel.code[barrier.at].action {
+            tally(warps, vote);
         }
         block.shared.pass_barrier();
         start = barrier.at + 1;

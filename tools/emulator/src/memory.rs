@@ -1,8 +1,10 @@
 //! Global memory that knows its bounds and which bytes were written.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use crate::Problem;
+use crate::variables::Placement;
 
 const SPACE: &str = "global";
 const PAGE_BYTES: usize = 4096;
@@ -12,7 +14,7 @@ const FIRST_ADDRESS: u64 = 0x7f00_0000_0000;
 const ALIGNMENT: u64 = 256;
 /// Between allocations, so that an overrun does not land in the next.
 const GAP_BYTES: u64 = 1 << 20;
-const MAX_ALLOCATION_BYTES: u64 = 1 << 40;
+pub const MAX_ALLOCATION_BYTES: u64 = 1 << 40;
 
 struct Page {
     bytes: [u8; PAGE_BYTES],
@@ -31,17 +33,20 @@ struct Allocation {
 pub struct Memory {
     allocations: BTreeMap<u64, Allocation>,
     used: u64,
+    pub(crate) placements: Vec<Arc<Placement>>,
 }
 
 impl Memory {
     /// The address of `len` new, unwritten bytes. Addresses are never reused, so a use after `free` faults.
     pub fn allocate(&mut self, len: u64) -> Option<u64> {
+        (len <= MAX_ALLOCATION_BYTES).then(|| self.reserve(len, None))
+    }
+
+    pub(crate) fn reserve(&mut self, len: u64, pattern: Option<fn(u64) -> u8>) -> u64 {
         let address = FIRST_ADDRESS + self.used;
-        (len <= MAX_ALLOCATION_BYTES).then(|| {
-            self.used += len.next_multiple_of(ALIGNMENT) + GAP_BYTES;
-            self.allocations.insert(address, Allocation { len, pages: BTreeMap::new(), pattern: None });
-            address
-        })
+        self.used += len.next_multiple_of(ALIGNMENT) + GAP_BYTES;
+        self.allocations.insert(address, Allocation { len, pages: BTreeMap::new(), pattern });
+        address
     }
 
     /// Whether `address` was an allocation.

@@ -28,8 +28,13 @@ impl Groups {
         self.0.pop()
     }
 
-    pub fn take(&mut self, at: usize) {
-        self.0.retain(|group| group.at != at);
+    pub fn remove(&mut self, at: usize, mask: u32) {
+        self.0.retain_mut(|group| {
+            if group.at == at {
+                group.mask &= !mask;
+            }
+            group.mask != 0
+        });
     }
 
     pub fn all(&self) -> &[Group] {

@@ -1,11 +1,12 @@
 //! Resolves the names of a function: registers, variables and labels.
 
 use std::collections::HashMap;
-use std::mem;
+use std::{iter, mem};
 
-use crate::SyntaxError;
 use crate::instruction::{Action, Instruction, Preset, Register};
+use crate::limits::Decoded;
 use crate::tokens::integer;
+use crate::{SyntaxError, WARP};
 
 /// The label of a function's end. No label in the text can be spelled so.
 pub const RETURN: &str = "<return>";
@@ -15,19 +16,46 @@ pub const RETURN: &str = "<return>";
 pub struct Scope<'a> {
     registers: Vec<Preset>,
     by_preset: HashMap<Preset, Register>,
+    /// The upper 64 bits of each 128-bit register.
+    upper_halves: HashMap<Register, Register>,
     names: Names<'a>,
 }
 
-/// The names of one function. Inner braces do not hide outer names: a later declaration replaces an earlier one.
-#[derive(Default)]
+/// The names of one function.
 pub struct Names<'a> {
+    /// The function's own come first.
+    braces: Vec<Braces<'a>>,
+    current: usize,
+    /// Each branch, the braces that it is in, and the label or list that it names.
+    jumps: Vec<(usize, usize, &'a str)>,
+}
+
+/// What is declared in one pair of braces. It hides what the outer ones declare.
+#[derive(Default)]
+struct Braces<'a> {
+    outer: Option<usize>,
     by_name: HashMap<&'a str, Register>,
     /// Declarations such as `%r<10>`.
     families: HashMap<&'a str, u64>,
     labels: HashMap<&'a str, usize>,
     target_lists: HashMap<&'a str, Vec<&'a str>>,
-    /// Each branch, and the label or list that it names.
-    jumps: Vec<(usize, &'a str)>,
+}
+
+impl Default for Names<'_> {
+    fn default() -> Self {
+        Self { braces: vec![Braces::default()], current: 0, jumps: Vec::new() }
+    }
+}
+
+impl<'a> Names<'a> {
+    fn innermost(&mut self) -> &mut Braces<'a> {
+        &mut self.braces[self.current]
+    }
+
+    /// Searches outwards from the braces numbered `start`.
+    fn find<'s, T>(&'s self, start: usize, search: impl Fn(&'s Braces<'a>) -> Option<T>) -> Option<T> {
+        iter::successors(Some(start), |&at| self.braces[at].outer).find_map(|at| search(&self.braces[at]))
+    }
 }
 
 impl<'a> Scope<'a> {
@@ -40,31 +68,48 @@ impl<'a> Scope<'a> {
         self.names = caller;
     }
 
+    pub fn open_braces(&mut self) {
+        let outer = mem::replace(&mut self.names.current, self.names.braces.len());
+        self.names.braces.push(Braces { outer: Some(outer), ..Braces::default() });
+    }
+
+    /// A function's own braces stay current, since its end is a label in them.
+    pub fn close_braces(&mut self) {
+        self.names.current = self.names.innermost().outer.unwrap_or(self.names.current);
+    }
+
+    pub fn register_count(&self) -> usize {
+        self.registers.len()
+    }
+
     pub fn into_registers(self) -> Vec<Preset> {
         self.registers
     }
 
     pub fn declare_label(&mut self, name: &'a str, instruction: usize) {
-        self.names.labels.insert(name, instruction);
+        self.names.innermost().labels.insert(name, instruction);
     }
 
     pub fn declare_targets(&mut self, name: &'a str, mut list: Vec<&'a str>) {
         list.retain(|&token| token != ",");
-        self.names.target_lists.insert(name, list);
+        self.names.innermost().target_lists.insert(name, list);
     }
 
     pub fn declare_preset(&mut self, name: &'a str, preset: Preset) {
         let register = self.preset(preset);
-        self.names.by_name.insert(name, register);
+        self.names.innermost().by_name.insert(name, register);
     }
 
     pub fn declare_registers(&mut self, declaration: &[&'a str]) {
         for item in declaration.split(|&token| token == ",") {
             match *item {
                 [.., family, "<", count, ">"] => {
-                    _ = self.names.families.insert(family, integer(&[count]).unwrap_or(0))
+                    _ = self.names.innermost().families.insert(family, integer(&[count]).unwrap_or(0))
                 }
-                [.., name] => _ = self.variable(name),
+                [.., name] => {
+                    let register = self.temporary();
+                    self.names.innermost().by_name.insert(name, register);
+                }
                 [] => {}
             }
         }
@@ -72,17 +117,29 @@ impl<'a> Scope<'a> {
 
     /// A branch at instruction `at`, whose targets are filled in at the end of the function.
     pub fn branch(&mut self, at: usize, selector: Option<Register>, target: &'a str) -> Action {
-        self.names.jumps.push((at, target));
+        self.names.jumps.push((at, self.names.current, target));
         Action::Branch { selector, targets: Vec::new() }
     }
 
-    pub fn resolve_branches(&self, code: &mut [Instruction]) -> Result<(), SyntaxError> {
-        for &(at, name) in &self.names.jumps {
+    pub fn resolve_branches(
+        &self,
+        code: &mut [Instruction],
+        decoded: &mut Decoded,
+    ) -> Result<(), SyntaxError> {
+        for &(at, start, name) in &self.names.jumps {
             if let Instruction { line, action: Action::Branch { selector, targets }, .. } = &mut code[at] {
-                let list = selector.and_then(|_| self.names.target_lists.get(name));
+                let list =
+                    selector.and_then(|_| self.names.find(start, |braces| braces.target_lists.get(name)));
                 let labels = list.map_or(std::slice::from_ref(&name), Vec::as_slice);
-                let resolved =
-                    labels.iter().map(|label| self.names.labels.get(label).copied()).collect::<Option<_>>();
+                if let Some(list) = list {
+                    decoded
+                        .add_statements(list.len())
+                        .map_err(|message| SyntaxError { line: *line, message })?;
+                }
+                let resolved = labels
+                    .iter()
+                    .map(|label| self.names.find(start, |braces| braces.labels.get(label).copied()))
+                    .collect::<Option<_>>();
                 *targets = resolved
                     .ok_or_else(|| SyntaxError { line: *line, message: format!("no label {name}") })?;
             }
@@ -92,7 +149,11 @@ impl<'a> Scope<'a> {
 
     /// The address of a variable.
     pub fn literal(&self, name: &str) -> Option<u64> {
-        let Preset::Literal(value) = self.registers[*self.names.by_name.get(name)?] else { return None };
+        let Preset::Literal(value) = self.registers
+            [self.names.find(self.names.current, |braces| braces.by_name.get(name).copied())?]
+        else {
+            return None;
+        };
         Some(value)
     }
 
@@ -102,8 +163,43 @@ impl<'a> Scope<'a> {
     }
 
     pub fn result(&mut self, tokens: &[&'a str]) -> Option<Register> {
-        let register = if let ["_"] = tokens { self.variable("_") } else { self.source(tokens)? };
+        let register = if let ["_"] = tokens { self.temporary() } else { self.source(tokens)? };
         (self.registers[register] == Preset::Nothing).then_some(register)
+    }
+
+    /// A result, and the second one in `d|p`.
+    pub fn result_pair(&mut self, tokens: &[&'a str]) -> Option<(Register, Option<Register>)> {
+        match *tokens {
+            [first, "|", second] => Some((self.result(&[first])?, Some(self.result(&[second])?))),
+            _ => Some((self.result(tokens)?, None)),
+        }
+    }
+
+    /// A source, and whether it has a `!`.
+    pub fn predicate(&mut self, tokens: &[&'a str]) -> Option<(Register, bool)> {
+        let negated = tokens.strip_prefix(&["!"]);
+        Some((self.source(negated.unwrap_or(tokens))?, negated.is_some()))
+    }
+
+    pub fn sources<const N: usize>(&mut self, operands: &[&[&'a str]; N]) -> Option<[Register; N]> {
+        operands.iter().map(|tokens| self.source(tokens)).collect::<Option<Vec<_>>>()?.try_into().ok()
+    }
+
+    /// The two halves of a 128-bit register, or two registers in braces.
+    pub fn halves(&mut self, tokens: &[&'a str], resolve: Resolve<'a>) -> Option<[Register; 2]> {
+        if let ["{", ..] = tokens {
+            return self.list(tokens, resolve)?.try_into().ok();
+        }
+        let lower = self.result(tokens)?;
+        Some([
+            lower,
+            *self.upper_halves.entry(lower).or_insert_with(|| push(&mut self.registers, Preset::Nothing)),
+        ])
+    }
+
+    /// A register without a name.
+    pub fn temporary(&mut self) -> Register {
+        push(&mut self.registers, Preset::Nothing)
     }
 
     pub fn source(&mut self, tokens: &[&'a str]) -> Option<Register> {
@@ -111,19 +207,26 @@ impl<'a> Scope<'a> {
             return Some(self.preset(Preset::Literal(value)));
         }
         let &[name] = tokens else { return None };
-        if let Some(&register) = self.names.by_name.get(name) {
-            return Some(register);
-        }
-        if let Some(special) = special_register(name) {
-            return Some(self.preset(special));
-        }
-        let family = name.trim_end_matches(|character: char| character.is_ascii_digit());
-        let declared = name[family.len()..].parse::<u64>().ok()? < *self.names.families.get(family)?;
-        declared.then(|| self.variable(name))
+        self.named(name).or_else(|| Some(self.preset(special_register(name)?)))
     }
 
-    fn variable(&mut self, name: &'a str) -> Register {
-        *self.names.by_name.entry(name).or_insert_with(|| push(&mut self.registers, Preset::Nothing))
+    /// What a declared name stands for. The members of a family get their registers when first used.
+    pub fn named(&mut self, name: &'a str) -> Option<Register> {
+        let family = name.trim_end_matches(|character: char| character.is_ascii_digit());
+        let number = name[family.len()..].parse::<u64>().ok();
+        let mut at = self.names.current;
+        loop {
+            let braces = &mut self.names.braces[at];
+            if let Some(&register) = braces.by_name.get(name) {
+                return Some(register);
+            }
+            if number.zip(braces.families.get(family)).is_some_and(|(number, &count)| number < count) {
+                return Some(
+                    *braces.by_name.entry(name).or_insert(push(&mut self.registers, Preset::Nothing)),
+                );
+            }
+            at = braces.outer?;
+        }
     }
 
     pub fn preset(&mut self, preset: Preset) -> Register {
@@ -131,7 +234,7 @@ impl<'a> Scope<'a> {
     }
 }
 
-type Resolve<'a> = fn(&mut Scope<'a>, &[&'a str]) -> Option<Register>;
+pub type Resolve<'a> = fn(&mut Scope<'a>, &[&'a str]) -> Option<Register>;
 
 fn push(registers: &mut Vec<Preset>, preset: Preset) -> Register {
     registers.push(preset);
@@ -139,9 +242,22 @@ fn push(registers: &mut Vec<Preset>, preset: Preset) -> Register {
 }
 
 fn special_register(name: &str) -> Option<Preset> {
-    if name == "%laneid" {
-        return Some(Preset::Lane);
+    let lanes = |below, own, above| Some(Preset::LaneMask { below, own, above });
+    match name {
+        "%laneid" => Some(Preset::Lane),
+        "%warpid" => Some(Preset::Warp),
+        "WARP_SZ" => Some(Preset::Literal(WARP as u64)),
+        "%dynamic_smem_size" => Some(Preset::DynamicSharedBytes),
+        "%lanemask_eq" => lanes(false, true, false),
+        "%lanemask_le" => lanes(true, true, false),
+        "%lanemask_lt" => lanes(true, false, false),
+        "%lanemask_ge" => lanes(false, true, true),
+        "%lanemask_gt" => lanes(false, false, true),
+        _ => geometry_register(name),
     }
+}
+
+fn geometry_register(name: &str) -> Option<Preset> {
     let (register, axis) = name.split_once('.')?;
     let axis = ["x", "y", "z"].iter().position(|&name| name == axis)?;
     match register {

@@ -1,6 +1,7 @@
 //! Cuts PTX text into words and punctuation.
 
 use crate::SyntaxError;
+use crate::limits::{self, MAX_TOKENS};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Token<'a> {
@@ -12,8 +13,18 @@ fn in_word(character: char) -> bool {
     character.is_ascii_alphanumeric() || "_$%.".contains(character)
 }
 
+/// A word goes on through `::`, as in `ld.shared::cta.u32`.
+fn word_len(text: &str) -> usize {
+    let mut rest = text.trim_start_matches(in_word);
+    while let Some(after) = rest.strip_prefix("::") {
+        rest = after.trim_start_matches(in_word);
+    }
+    text.len() - rest.len()
+}
+
 pub fn tokenize(mut text: &str) -> Result<Vec<Token<'_>>, SyntaxError> {
     let (mut tokens, mut line) = (Vec::new(), 1);
+    limits::check_length(text.len()).map_err(|message| SyntaxError { line, message })?;
     while let Some(first) = text.chars().next() {
         let error = |message: String| SyntaxError { line, message };
         let through = |open: &str, close: &str| {
@@ -26,12 +37,15 @@ pub fn tokenize(mut text: &str) -> Result<Vec<Token<'_>>, SyntaxError> {
             _ if text.starts_with("//") => (text.find('\n').unwrap_or(text.len()), false),
             _ if text.starts_with("/*") => (through("/*", "*/")?, false),
             '"' => (through("\"", "\"")?, true),
-            _ if in_word(first) => (text.find(|next| !in_word(next)).unwrap_or(text.len()), true),
+            _ if in_word(first) => (word_len(text), true),
             _ if first.is_ascii_punctuation() => (1, true),
             _ => return Err(error(format!("unexpected character {first:?}"))),
         };
         let (piece, rest) = text.split_at(len);
         if keep {
+            if tokens.len() == MAX_TOKENS {
+                return Err(error(format!("more than {MAX_TOKENS} words and punctuation marks")));
+            }
             tokens.push(Token { text: piece, line });
         }
         line += piece.bytes().filter(|&byte| byte == b'\n').count();
@@ -80,6 +94,11 @@ impl<'a> Cursor<'a> {
                 other => before.push(other),
             }
         }
+    }
+
+    /// The bytes of the tokens from here to where `later` has got.
+    pub fn bytes_before(&self, later: &Self) -> usize {
+        self.rest[..self.rest.len() - later.rest.len()].iter().map(|token| token.text.len()).sum()
     }
 
     pub fn skip_line(&mut self) {

@@ -1,27 +1,30 @@
 //! Runs the 32 threads of a warp.
 
-use std::array;
 use std::sync::atomic::Ordering;
+use std::{array, mem};
 
-use crate::arithmetic::{carry, compute, shuffle_source};
+use crate::arithmetic::{carry, compute, undefined};
 use crate::fault::LaneProblem;
-use crate::instruction::{Action, Collective, Operation, Register};
+use crate::instruction::{Action, Register};
 use crate::local::LocalMemory;
 use crate::owners::Owners;
 use crate::schedule::{Group, Groups};
 use crate::shared::SharedMemory;
-use crate::{Kernel, Lanes, Memory, Problem, Traffic, WARP, lanes_of};
+use crate::variables::Placement;
+use crate::{Kernel, Lanes, Memory, Problem, Traffic, WARP, lanes_of, mask_of};
+
+/// Threads yield after this many atomics that change nothing, so that a loop that waits on a flag or a lock ends.
+const MAX_POLLS: u32 = 256;
 
 /// What the warps of a block have in common.
 pub struct Block<'a> {
-    /// How many blocks ran before this one.
-    pub run: u64,
-    /// The index in the grid of the block of each run.
+    /// The index in the grid of the block that runs after so many others.
     pub index_of: &'a dyn Fn(u64) -> [u32; 3],
     pub owners: Owners,
     pub kernel: &'a Kernel,
     pub parameters: &'a [Vec<u8>],
     pub global: &'a mut Memory,
+    pub variables: &'a Placement,
     pub shared: SharedMemory<'a>,
     pub traffic: Traffic,
     pub steps: u64,
@@ -39,10 +42,13 @@ pub struct Warp<'a> {
     pub threads: u32,
     /// Threads at a barrier, or at a warp operation that others have yet to reach.
     pub waiting: Groups,
-    ready: Groups,
-    exited: u32,
+    pub ready: Groups,
+    pub exited: u32,
     carries: u32,
-    pub barriers: u32,
+    /// Threads that let the others run first, because they seem to wait for them.
+    yielded: Groups,
+    /// How many atomics in a row have changed nothing.
+    polls: u32,
 }
 
 impl<'a> Warp<'a> {
@@ -56,38 +62,50 @@ impl<'a> Warp<'a> {
             ready: Groups::default(),
             exited: 0,
             carries: 0,
-            barriers: 0,
+            yielded: Groups::default(),
+            polls: 0,
         }
     }
 
     /// Puts all threads at instruction `at`.
     pub fn resume(&mut self, at: usize) {
-        (self.waiting, self.exited) = (Groups::default(), 0);
+        (self.waiting, self.exited, self.polls) = (Groups::default(), 0, 0);
         self.ready.add(at, self.threads);
     }
 
-    /// Runs until every thread has exited or waits at a block barrier.
+    /// Runs until every thread has exited, waits at a block barrier, or has yielded and is `ready` again.
     pub fn run(&mut self, block: &mut Block<'_>) -> Result<(), Stop> {
         loop {
             while let Some(group) = self.ready.pop_lowest() {
-                self.step(block, group).map_err(|problem| Stop(group.at, problem))?;
+                self.step(block, group)?;
             }
-            if !self.finish_collective(block.kernel)? {
-                return Ok(());
+            // Threads that have exited are no longer waited for.
+            if !self.meet(block)? {
+                break;
             }
+        }
+        self.ready = mem::take(&mut self.yielded);
+        let is_meeting = |group: &&Group| matches!(block.kernel.code[group.at].action, Action::Meet(_));
+        match self.waiting.all().iter().find(is_meeting) {
+            Some(group) if !self.is_ready() => {
+                Err(Stop(group.at, first_of(group.mask, Problem::PartialWarp)))
+            }
+            _ => Ok(()),
         }
     }
 
-    fn step(&mut self, block: &mut Block<'_>, Group { at, mask: present }: Group) -> Result<(), LaneProblem> {
+    pub fn is_ready(&self) -> bool {
+        !self.ready.all().is_empty()
+    }
+
+    fn step(&mut self, block: &mut Block<'_>, Group { at, mask: present }: Group) -> Result<(), Stop> {
         let instruction = &block.kernel.code[at];
-        let mask = instruction.guard.map_or(present, |(predicate, wanted)| {
-            let holds = self.ballot(predicate);
-            present & if wanted { holds } else { !holds }
-        });
+        let mask = present
+            & instruction.guard.map_or(u32::MAX, |(predicate, wanted)| self.lanes_where(predicate, wanted));
         block.steps += 1;
         block.traffic.instructions += 1;
         if block.steps > block.step_limit {
-            return Err(first_of(present, Problem::Endless(block.step_limit)));
+            return Err(Stop(at, first_of(present, Problem::Endless(block.step_limit))));
         }
         self.ready.add(at + 1, present & !mask);
         if mask == 0 {
@@ -96,18 +114,24 @@ impl<'a> Warp<'a> {
         block.kernel.reached[at].store(true, Ordering::Relaxed);
         match &instruction.action {
             Action::Exit => self.exited |= mask,
-            Action::Barrier | Action::Collective { .. } => self.waiting.add(at, mask),
+            Action::Barrier(_) => self.waiting.add(at, mask),
+            Action::Meet(meeting) => self.arrive(block, Group { at, mask }, meeting)?,
+            Action::Atomic(atomic) => {
+                let progress = self.atomic(block, atomic, mask).map_err(|problem| Stop(at, problem))?;
+                self.polls = if progress { 0 } else { self.polls % MAX_POLLS + 1 };
+                (if self.polls == MAX_POLLS { &mut self.yielded } else { &mut self.ready }).add(at + 1, mask);
+            }
             Action::Branch { selector: None, targets } => self.ready.add(targets[0], mask),
             Action::Branch { selector: Some(selector), targets } => {
                 for lane in lanes_of(mask) {
                     let target = targets.get(self.registers[*selector][lane] as u32 as usize);
                     let past_end =
                         LaneProblem(lane, Problem::Undefined("branch index past the end of its list"));
-                    self.ready.add(*target.ok_or(past_end)?, 1 << lane);
+                    self.ready.add(*target.ok_or(Stop(at, past_end))?, 1 << lane);
                 }
             }
             action => {
-                self.execute(block, action, mask)?;
+                self.execute(block, action, mask).map_err(|problem| Stop(at, problem))?;
                 self.ready.add(at + 1, mask);
             }
         }
@@ -118,10 +142,8 @@ impl<'a> Warp<'a> {
         match *action {
             Action::Compute { operation, kind, result, sources } => {
                 let sources = sources.map(|source| &self.registers[source]);
-                if matches!(operation, Operation::Divide | Operation::Remainder)
-                    && let Some(lane) = lanes_of(mask).find(|&lane| kind.truncate(sources[1][lane]) == 0)
-                {
-                    return Err(LaneProblem(lane, Problem::Undefined("division by zero")));
+                if let Some((lane, cause)) = undefined(operation, kind, sources[1], mask) {
+                    return Err(LaneProblem(lane, Problem::Undefined(cause)));
                 }
                 self.set(result, mask, compute(operation, kind, sources));
             }
@@ -150,68 +172,30 @@ impl<'a> Warp<'a> {
                     self.set(to, mask, whole.map(|value| value >> (place * part.bits)));
                 }
             }
+            Action::Steps(ref steps) => steps.iter().try_for_each(|step| self.execute(block, step, mask))?,
             Action::Access(ref access) => self.access(block, access, mask)?,
+            Action::Fence(order) => self.fence(block, order),
             Action::Forget(ref frame) => lanes_of(mask).for_each(|lane| self.local.forget(lane, frame)),
             Action::Trap => return Err(first_of(mask, Problem::Trap)),
-            Action::Unknown(ref text) => {
-                return Err(first_of(mask, Problem::UnknownInstruction(text.clone())));
-            }
-            Action::Exit | Action::Barrier | Action::Collective { .. } | Action::Branch { .. } => {
+            Action::Refuse(ref reason) => return Err(first_of(mask, reason.clone())),
+            Action::Exit
+            | Action::Barrier(_)
+            | Action::Meet(_)
+            | Action::Atomic(_)
+            | Action::Branch { .. } => {
                 unreachable!("`step` handles control flow")
             }
         }
         Ok(())
     }
 
-    /// Once no thread can run: completes a warp operation that all its members have reached, if any is
-    /// pending.
-    fn finish_collective(&mut self, kernel: &Kernel) -> Result<bool, Stop> {
-        let mut incomplete = None;
-        for &Group { at, mask } in self.waiting.all() {
-            let Action::Collective { members, collective } = kernel.code[at].action else { continue };
-            let live = self.threads & !self.exited;
-            if lanes_of(mask).any(|lane| self.registers[members][lane] as u32 & live != mask) {
-                incomplete = Some(Stop(at, first_of(mask, Problem::PartialWarp)));
-                continue;
-            }
-            self.collective(collective, mask, live).map_err(|problem| Stop(at, problem))?;
-            self.waiting.take(at);
-            self.ready.add(at + 1, mask);
-            return Ok(true);
-        }
-        incomplete.map_or(Ok(false), Err)
+    pub fn lanes_where(&self, predicate: Register, wanted: bool) -> u32 {
+        let values = &self.registers[predicate];
+        let holds = mask_of(|lane| values[lane] & 1 == 1);
+        if wanted { holds } else { !holds }
     }
 
-    fn collective(&mut self, collective: Collective, mask: u32, live: u32) -> Result<(), LaneProblem> {
-        match collective {
-            // A barrier of part of a warp is not credited, so a race across one is reported.
-            Collective::Sync => self.barriers = self.barriers.wrapping_add(u32::from(mask == live)),
-            Collective::Ballot { result, vote } => {
-                self.set(result, mask, [(self.ballot(vote) & mask).into(); WARP])
-            }
-            Collective::Shuffle { mode, result, value, lane: asked, limits } => {
-                let values = self.registers[value];
-                for lane in lanes_of(mask) {
-                    let source =
-                        shuffle_source(mode, lane, self.registers[asked][lane], self.registers[limits][lane]);
-                    if mask >> source & 1 == 0 {
-                        return Err(LaneProblem(lane, Problem::PartialWarp));
-                    }
-                    self.registers[result][lane] = values[source];
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn ballot(&self, predicate: Register) -> u32 {
-        self.registers[predicate]
-            .iter()
-            .zip(0..)
-            .fold(0, |mask, (&value, lane)| mask | ((value as u32 & 1) << lane))
-    }
-
-    fn set(&mut self, register: Register, mask: u32, values: Lanes) {
+    pub fn set(&mut self, register: Register, mask: u32, values: Lanes) {
         let register = &mut self.registers[register];
         if mask == u32::MAX {
             *register = values;

@@ -2,7 +2,8 @@
 
 mod support;
 
-use support::{run, run_with};
+use bitrev_emulator::{Launch, LaunchError, Memory, Module, Problem};
+use support::{assert_results, results_with, run, run_with};
 
 const STACK: &str = ".local .align 8 .b8 frame[16]; mov.u64 %rd0, frame;";
 /// `fill` writes its second argument through a generic address, from a function of its own with a stack frame.
@@ -60,6 +61,8 @@ fn calls_reach_every_space_through_generic_addresses() {
 fn a_parameter_can_be_read_through_its_address() {
     let body = "mov.u64 %rd0, buffers; ld.param.u64 %rd1, [%rd0]; red.global.add.u32 [%rd1], 1;";
     assert_eq!(run(1, body).unwrap().1[0], 2);
+    let generic = "cvta.param.u64 %rd0, buffers; ld.u64 %rd1, [%rd0]; red.global.add.u32 [%rd1], 1;";
+    assert_eq!(run(1, generic).unwrap().1[0], 2);
     assert!(fault("st.param.u32 [buffers], 1;").contains("a store to a kernel's parameter"));
 }
 
@@ -100,11 +103,30 @@ fn calls_that_cannot_be_followed_are_refused_when_reached() {
 }
 
 #[test]
-fn calls_that_multiply_without_bound_are_refused() {
-    let functions: String =
-        (1..30).map(|n| format!(".func f{n}() {{ call f{0}; call f{0}; }}\n", n - 1)).collect();
-    let header = ".version 6.3\n.target sm_75\n.address_size 64\n.func f0() { ret; }";
-    let ptx = format!("{header}\n{functions}.visible .entry k() {{ call f29; }}");
-    let error = bitrev_emulator::Module::parse(&ptx).err().unwrap().to_string();
-    assert!(error.contains("calls expand a kernel past"), "{error}");
+fn calls_whose_frames_outgrow_local_memory_are_refused_when_reached() {
+    let ptx = ".version 6.3 .target sm_75 .func f() { .local .b8 frame[300000]; }
+        .entry large() { call f; call f; call f; } .entry small() { call f; }";
+    let module = Module::parse(ptx).unwrap();
+    let launch = Launch::new([1; 3], [1; 3], Vec::new());
+    let run = |name| launch.run(module.kernel(name).unwrap(), &mut Memory::default());
+    assert!(matches!(run("large"), Err(LaunchError::Fault(fault)) if fault.problem == Problem::TooManyCalls));
+    assert_eq!(run("small").err(), None);
+}
+
+#[test]
+fn inner_braces_hide_outer_names() {
+    let count = "{ .reg .b32 %r<1>, left; mov.u32 left, 3; mov.u32 %r0, 1;
+        again: add.u32 %r1, %r1, %r0; sub.u32 left, left, 1; setp.ne.u32 %p0, left, 0; @%p0 bra again; }";
+    let body = format!(".reg .b32 left; mov.u32 left, 10; mov.u32 %r0, 100; mov.u32 %r1, 0; {count} {count}");
+    assert_results(&[(&format!("{body} add.u32 %r1, %r1, left; add.u32 %r1, %r1, %r0;"), 116)]);
+}
+
+#[test]
+fn a_structure_is_passed_and_returned_by_value() {
+    let swap = ".func (.param .align 8 .b8 result[16]) swap(.param .align 16 .b8 pair[16]) {
+        .reg .b64 %rd<3>; mov.b64 %rd2, pair; ld.param::func.b64 %rd0, [pair]; ld.local.b64 %rd1, [%rd2+8];
+        st.param::func.b64 [result+0], %rd1; st.param.b64 [result+8], %rd0; ret; }";
+    let body = "{ .param .align 16 .b8 pair[16]; .param .align 8 .b8 result[16];
+        st.param.v4.b32 [pair], {1, 2, 3, 4}; call.uni (result), swap, (pair); ld.param.b32 %r1, [result+4]; }";
+    assert_eq!(results_with(swap, 1, body), [4]);
 }

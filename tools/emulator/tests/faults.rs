@@ -72,13 +72,22 @@ fn unwritten_memory() {
 fn unknown_instructions_are_refused_when_reached() {
     assert_clean("ret; sin.approx.f32 %r1, %r1;");
     assert_fault("sin.approx.f32 %r1, %r1;", 0, 1, "does not know `sin.approx.f32 %r1,%r1`");
+    for float in [
+        "ld.f64 %rd1, [%rd0];",
+        "atom.add.f32 %r1, [%rd0], %r1;",
+        "cvt.rzi.u32.f32 %r1, %r1;",
+        "mov.b32 %r1, 0f3F800000;",
+    ] {
+        assert_fault(float, 0, 1, "`: it has no floating point");
+    }
     for unknown in [
-        "add.sat.s32 %r1, 1, 1;",
+        "bar.sync 0, 32;",
         "add.u32 %r8, 1, 1;",
         "add.u32 %r1, 1;",
         "mov.u32 %tid.x, 1;",
         "@%q ret;",
-        "ld.const.u32 %r1, [%rd0];",
+        "ld.tex.u32 %r1, [%rd0];",
+        "atom.cas.b32 %r1, [%rd0], 1;",
     ] {
         assert_fault(unknown, 0, 1, "does not know");
     }
@@ -87,6 +96,7 @@ fn unknown_instructions_are_refused_when_reached() {
 #[test]
 fn undefined_results() {
     assert_fault("sub.u32 %r1, %t, 5;\nrem.u32 %r1, 9, %r1;", 5, 2, "division by zero");
+    assert_fault("fns.b32 %r1, 1, %t, 1;", 32, 1, "`fns` from a bit past 31");
     assert_fault("list: .branchtargets end, end;\nbrx.idx %t, list;\nend:", 2, 2, "branch index");
     assert_fault("list: .branchtargets end;\nbrx.idx %t, list;\nend:", 1, 2, "branch index");
 }
@@ -124,27 +134,6 @@ fn races() {
 }
 
 #[test]
-fn races_between_blocks() {
-    let (read, write, add) =
-        ("ld.global.u32 %r1, [%first];", "st.global.u8 [%first+3], 1;", "red.global.add.u32 [%first], 1;");
-    let in_turn = |earlier: &str, later: &str| {
-        format!(
-            "setp.ne.u32 %p0, %t, 0; @%p0 ret; setp.eq.u32 %p0, %ctaid.x, 0; @%p0 {earlier}\n@!%p0 {later}"
-        )
-    };
-    for earlier in [read, write, add] {
-        for later in [read, write, add] {
-            if earlier == later && later != write {
-                assert_clean(&in_turn(earlier, later));
-            } else {
-                assert_fault(&in_turn(earlier, later), 0, 2, "race with block [0, 0, 0] on global address");
-            }
-        }
-    }
-    assert_clean(&in_turn("st.global.u8 [%first+4], 1;", read));
-}
-
-#[test]
 fn a_launch_keeps_to_its_shared_memory_and_to_the_kernels_limit() {
     let text = ".version 7.0 .target sm_75 .extern .shared .align 16 .b8 pool[];\n\
         .entry k() .maxntid 8, 2, 1 { st.shared.u32 [pool+60], 1; }";
@@ -155,7 +144,10 @@ fn a_launch_keeps_to_its_shared_memory_and_to_the_kernels_limit() {
     };
     assert_eq!(run(1, 64), None);
     assert!(run(1, 63).unwrap().to_string().contains("shared address 0x3c is out of bounds"));
-    assert_eq!([run(1, 49_153), run(17, 64)], [Some(LaunchError::Invalid), Some(LaunchError::Invalid)]);
+    assert!(run(1, 49_153).unwrap().to_string().contains("needs 49153 bytes of shared memory"));
+    assert!(
+        run(17, 64).unwrap().to_string().starts_with("kernel k cannot be launched: the block has 17 threads")
+    );
 }
 
 #[test]
@@ -191,16 +183,16 @@ fn an_endless_kernel() {
 fn launches_that_no_gpu_accepts() {
     let module = Module::parse(&module_text("")).unwrap();
     let shapes = [
-        ([0, 1, 1], [1; 3], 16),
-        ([1, 65_536, 1], [1; 3], 16),
-        ([1; 3], [33, 32, 1], 16),
-        ([1; 3], [1; 3], 8),
+        ([0, 1, 1], [1; 3], 16, "no GPU has a grid of [0, 1, 1]"),
+        ([1, 65_536, 1], [1; 3], 16, "no GPU has a grid of [1, 65536, 1]"),
+        ([1; 3], [33, 32, 1], 16, "no GPU has a block of [33, 32, 1]"),
+        ([1; 3], [1; 3], 8, "it takes parameters of [16] bytes, but was given [8]"),
     ];
-    for (grid, block, parameter_bytes) in shapes {
+    for (grid, block, parameter_bytes, reason) in shapes {
         let launch = Launch::new(grid, block, vec![vec![0; parameter_bytes]]);
         assert_eq!(
             launch.run(module.kernel("sample").unwrap(), &mut Memory::default()),
-            Err(LaunchError::Invalid)
+            Err(LaunchError::Invalid { kernel: "sample".into(), reason: reason.into() })
         );
     }
 }

@@ -3,14 +3,7 @@
 mod support;
 
 use bitrev_emulator::{Launch, Memory, Module};
-use support::run;
-
-/// What each of 32 threads has in `%r1` after `body`.
-fn results(body: &str) -> Vec<u32> {
-    let (_, bytes) =
-        run(32, &format!("{body}\nmad.wide.u32 %rd7, %t, 4, %buffer; st.global.u32 [%rd7], %r1;")).unwrap();
-    bytes.as_chunks().0[..32].iter().copied().map(u32::from_le_bytes).collect()
-}
+use support::{assert_results, results, run};
 
 #[test]
 fn arithmetic() {
@@ -57,35 +50,162 @@ fn arithmetic() {
         ("sub.cc.u64 %rd0, 0, 1; subc.u32 %r1, 5, 1;", 3),
         ("st.global.u8 [%buffer+200], 0x80; ld.global.s8 %r1, [%buffer+200];", 0xffff_ff80),
     ];
-    for (body, expected) in cases {
-        assert_eq!(results(body)[0], expected, "{body}");
+    assert_results(&cases);
+}
+
+#[test]
+fn products_and_distances() {
+    assert_results(&[
+        ("mad.hi.u32 %r1, -1, -1, 3;", 1),
+        ("mad.hi.s32 %r1, -1, 2, 5;", 4),
+        ("mad.hi.u64 %rd0, -1, 16, 1; cvt.u32.u64 %r1, %rd0;", 16),
+        ("mad.hi.sat.s32 %r1, 0x40000000, 8, 0x7ffffffe;", 0x7fff_ffff),
+        ("mul24.lo.s32 %r1, 0x01ffffff, 3;", -3_i32 as u32),
+        ("mul24.hi.u32 %r1, -1, -1;", 0xffff_fe00),
+        ("mad24.lo.u32 %r1, 0x01000002, 3, 4;", 10),
+        ("mad24.hi.sat.s32 %r1, 0x800000, 0x7fffff, 0x80000000;", 0x8000_0000),
+        (
+            "mov.b32 %r2, 0xff020304; mov.b32 %r3, 0x02ff0101; dp4a.u32.u32 %r1, %r2, %r3, 1;",
+            510 + 510 + 3 + 4 + 1,
+        ),
+        ("mov.b32 %r2, 0xff020304; mov.b32 %r3, 0x02ff0101; dp4a.s32.u32 %r1, %r2, %r3, 0;", 510 - 2 + 3 + 4),
+        (
+            "mov.b32 %r2, 0x01000002; mov.b32 %r3, 0x03ff0504; dp2a.lo.u32.s32 %r1, %r2, %r3, 0;",
+            256 * 5 + 2 * 4,
+        ),
+        ("mov.b32 %r2, 0x01000002; mov.b32 %r3, 0x03ff0504; dp2a.hi.u32.s32 %r1, %r2, %r3, 0;", 256 * 3 - 2),
+        ("abs.s32 %r1, -5;", 5),
+        ("abs.s32 %r1, 0x80000000;", 0x8000_0000),
+        ("abs.s64 %rd0, -0x300000000; mov.b64 {_, %r1}, %rd0;", 3),
+        ("sad.s32 %r1, -2, 3, 10;", 15),
+        ("sad.u32 %r1, -2, 3, 0;", 0xffff_fffb),
+    ]);
+}
+
+#[test]
+fn saturation_and_halves() {
+    assert_results(&[
+        ("add.sat.s32 %r1, 0x7fffffff, 1;", 0x7fff_ffff),
+        ("sub.sat.s32 %r1, -2, 0x7fffffff;", 0x8000_0000),
+        ("cvt.sat.u8.s32 %r1, -1;", 0),
+        ("cvt.sat.u8.s32 %r1, 256;", 255),
+        ("cvt.sat.s8.s32 %r1, -129;", -128_i32 as u32),
+        ("cvt.sat.s32.u64 %r1, -1;", 0x7fff_ffff),
+        ("min.relu.s32 %r1, -4, 9;", 0),
+        ("max.relu.s32 %r1, -4, 9;", 9),
+        (".reg .b16 %h; abs.s16 %h, 0xfffe; mad.hi.u16 %h, %h, 0x8000, 6; cvt.u32.u16 %r1, %h;", 7),
+        (".reg .b16 %h; shr.s16 %h, 0x8000, 99; mul.wide.s16 %r1, %h, 3;", -3_i32 as u32),
+    ]);
+    let pair = "mov.b32 %r2, 0x0001ffff; mov.b32 %r3, 0x80000002;";
+    for (opcode, expected) in [
+        ("add.u16x2", 0x8001_0001),
+        ("min.s16x2", 0x8000_ffff),
+        ("max.u16x2", 0x8000_ffff),
+        ("min.u16x2", 0x0001_0002),
+        ("min.relu.s16x2", 0),
+    ] {
+        assert_results(&[(&format!("{pair} {opcode} %r1, %r2, %r3;"), expected)]);
     }
 }
 
 #[test]
-fn warp_operations() {
-    let check = |body: &str, expected: fn(u32) -> u32| {
-        assert_eq!(results(body), (0..32).map(expected).collect::<Vec<_>>(), "{body}")
-    };
-    check("shfl.sync.up.b32 %r1, %t, 3, 0, -1;", |lane| if lane < 3 { lane } else { lane - 3 });
-    check("shfl.sync.down.b32 %r1, %t, 3, 31, -1;", |lane| if lane > 28 { lane } else { lane + 3 });
-    check("shfl.sync.bfly.b32 %r1, %t, 5, 31, -1;", |lane| lane ^ 5);
-    check("shfl.sync.idx.b32 %r1, %t, 34, 31, -1;", |_| 2);
-    check("shfl.sync.idx.b32 %r1, %t, 10, 0x181f, -1;", |lane| lane / 8 * 8 + 2);
-    check("shfl.sync.up.b32 %r1, %t, 1, 0x1800, -1;", |lane| if lane % 8 == 0 { lane } else { lane - 1 });
-    check("setp.lt.u32 %p0, %laneid, 3; vote.sync.ballot.b32 %r1, %p0, -1;", |_| 7);
-    // Threads that leave a loop at different times meet again.
-    check(
-        "mov.u32 %r2, 0; again: add.u32 %r2, %r2, 1; setp.le.u32 %p0, %r2, %t; @%p0 bra again; \
-           shfl.sync.bfly.b32 %r1, %r2, 31, 31, -1;",
-        |lane| 32 - lane,
-    );
+fn bit_searches_and_masks() {
+    assert_results(&[
+        ("fns.b32 %r1, 0xaaaaaaaa, 3, 1;", 3),
+        ("fns.b32 %r1, 0xaaaaaaaa, 3, -1;", 3),
+        ("fns.b32 %r1, 0xaaaaaaaa, 2, 1;", 3),
+        ("fns.b32 %r1, 0xaaaaaaaa, 2, -1;", 1),
+        ("fns.b32 %r1, 0xaaaaaaaa, 0, 16;", 31),
+        ("fns.b32 %r1, 0xaaaaaaaa, 0, 17;", u32::MAX),
+        ("fns.b32 %r1, 0xaaaaaaaa, 31, -3;", 27),
+        ("fns.b32 %r1, 0xaaaaaaaa, 3, 0;", 3),
+        ("fns.b32 %r1, 0xaaaaaaaa, 2, 0;", u32::MAX),
+        ("bmsk.wrap.b32 %r1, 1, 2;", 6),
+        ("mov.b32 %r2, 33; bmsk.wrap.b32 %r1, %r2, %r2;", 2),
+        ("bmsk.wrap.b32 %r1, 4, 32;", 0),
+        ("bmsk.clamp.b32 %r1, 4, 32;", 0xffff_fff0),
+        ("bmsk.clamp.b32 %r1, 32, 4;", 0),
+        ("bmsk.clamp.b32 %r1, 30, 4;", 0xc000_0000),
+        ("szext.wrap.s32 %r1, 0x1a, 4;", 0xffff_fffa),
+        ("szext.clamp.u32 %r1, 0x1a, 4;", 0xa),
+        ("szext.wrap.s32 %r1, -1, 32;", 0),
+        ("szext.clamp.s32 %r1, 0x87654321, 32;", 0x8765_4321),
+    ]);
 }
 
 #[test]
-fn atomic_addition() {
-    let (_, bytes) = run(64, "red.add.u64 [%first], 2;").unwrap();
-    assert_eq!(bytes[..8], 256_u64.to_le_bytes());
+fn a_truth_table_is_its_function_of_the_manuals_three_constants() {
+    for table in 0..=255 {
+        assert_results(&[(
+            &format!("lop3.b32 %r1, 0xf0f0f0f0, 0xcccccccc, 0xaaaaaaaa, {table};"),
+            table * 0x0101_0101,
+        )]);
+    }
+}
+
+#[test]
+fn byte_permutation_modes() {
+    type Source = fn(u32, u32) -> u32;
+    let modes: [(&str, Source); 6] = [
+        ("f4e", |control, place| control + place),
+        ("b4e", |control, place| (8 + control - place) % 8),
+        ("rc8", |control, _| control),
+        ("ecl", |control, place| control.max(place)),
+        ("ecr", |control, place| control.min(place)),
+        ("rc16", |control, place| control % 2 * 2 + place % 2),
+    ];
+    for (mode, source) in modes {
+        let word = |lane: u32| (0..4).map(|place| source(lane % 4, place) << (8 * place)).sum();
+        let body = format!("prmt.b32.{mode} %r1, 0x03020100, 0x07060504, %t;");
+        assert_eq!(results(&body), (0..32).map(word).collect::<Vec<u32>>(), "{mode}");
+    }
+}
+
+#[test]
+fn comparisons() {
+    assert_results(&[
+        ("cnot.b32 %r1, 0;", 1),
+        ("cnot.b32 %r1, 2;", 0),
+        ("slct.u32.s32 %r1, 4, 5, 0;", 4),
+        ("slct.u32.s32 %r1, 4, 5, -1;", 5),
+        ("set.lt.u32.s32 %r1, -1, 0;", u32::MAX),
+        ("set.lo.u32.u32 %r1, -1, 0;", 0),
+        ("set.ls.u32.u32 %r1, 1, 1;", u32::MAX),
+        ("set.hi.u32.u32 %r1, 1, 1;", 0),
+        ("set.hs.and.u32.u32 %r1, 1, 1, !%p3;", 0),
+    ]);
+    // `%p0` starts true. The result has it in bit 0, and `%p1` in bit 1.
+    for (compare, expected) in [
+        ("lt.s32 %p0|%p1, 2, 1", 2),
+        ("lt.and.s32 %p0|%p1, 2, 1, %p0", 2),
+        ("lt.and.s32 %p0|%p1, 1, 2, !%p0", 0),
+        ("lt.or.s32 %p0|%p1, 1, 2, %p0", 3),
+        ("lt.xor.s32 %p0|%p1, 1, 2, %p0", 2),
+    ] {
+        let body =
+            format!("mov.pred %p0, -1; setp.{compare}; selp.u32 %r1, 1, 0, %p0; @%p1 add.u32 %r1, %r1, 2;");
+        assert_results(&[(&body, expected)]);
+    }
+}
+
+#[test]
+fn carry_chains_make_wide_products() {
+    for (a, b) in [(u64::MAX, u64::MAX), (0x0123_4567_89ab_cdef, 0xfedc_ba98_7654_3210), (u64::MAX, 2)] {
+        let product = format!(
+            "mov.b64 %rd0, {a}; mov.b64 {{%r4, %r5}}, %rd0; mov.b64 %rd0, {b}; mov.b64 {{%r6, %r7}}, %rd0;
+            mul.lo.u32 %r0, %r4, %r6; mul.hi.u32 %r1, %r4, %r6;
+            mad.lo.cc.u32 %r1, %r5, %r6, %r1; madc.hi.u32 %r2, %r5, %r6, 0;
+            mad.lo.cc.u32 %r1, %r4, %r7, %r1; madc.hi.cc.u32 %r2, %r4, %r7, %r2; addc.u32 %r3, 0, 0;
+            mad.lo.cc.u32 %r2, %r5, %r7, %r2; madc.hi.u32 %r3, %r5, %r7, %r3;
+            st.global.v4.u32 [%buffer], {{%r0, %r1, %r2, %r3}};"
+        );
+        assert_eq!(run(1, &product).unwrap().1[..16], (u128::from(a) * u128::from(b)).to_le_bytes());
+    }
+    assert_results(&[
+        ("mad.hi.cc.u64 %rd0, -1, -1, 2; madc.lo.u32 %r1, 2, 3, 4;", 11),
+        ("add.cc.u32 %r0, -1, 1; addc.cc.u32 %r0, -1, 0; addc.u32 %r1, 0, 0;", 1),
+        ("sub.cc.u32 %r0, 0, 1; subc.cc.u32 %r0, 1, 0; subc.u32 %r1, 5, 0;", 5),
+    ]);
 }
 
 #[test]

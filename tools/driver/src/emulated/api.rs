@@ -1,19 +1,20 @@
 //! The driver calls on the emulator. Pointers are valid as the driver's documentation requires.
 
+use std::collections::BTreeMap;
 use std::ffi::{CStr, c_char, c_int, c_uint, c_void};
 use std::io::{self, Write};
 use std::slice;
 
-use bitrev_emulator::{Launch, LaunchError, Module, Problem};
+use bitrev_emulator::{Kernel, Launch, LaunchError, Module, Problem};
 
 use super::context::{self, handle, in_context};
-use super::state::{self, Loaded, Result, SAMPLED_BLOCKS, TRAFFIC, require};
+use super::state::{self, Loaded, REFUSAL, Result, SAMPLED_BLOCKS, TRAFFIC, require};
+use super::stream;
+use crate::handle::Handle;
 use crate::status::{self, Status};
-use crate::symbols::Handle;
 
 const JIT_ERROR_LOG_BUFFER: c_uint = 5;
 const JIT_ERROR_LOG_BUFFER_SIZE: c_uint = 6;
-const POINTER_CONTEXT: c_uint = 1;
 const POINTER_BUFFER_ID: c_uint = 7;
 /// Multiprocessors, the compute capability, and no memory pools.
 const DEVICE_ATTRIBUTES: [(c_uint, c_int); 4] = [(16, 1), (75, 7), (76, 5), (115, 0)];
@@ -64,8 +65,8 @@ pub fn device_attribute(attribute: c_uint, ordinal: c_int) -> Result<c_int> {
     Ok(DEVICE_ATTRIBUTES.iter().find(|known| known.0 == attribute).ok_or(status::NOT_SUPPORTED)?.1)
 }
 
-/// A stream or an event. All work runs at once, so they order nothing.
-pub fn marker() -> Result<Handle> {
+/// All work runs at once, so an event orders nothing.
+pub fn event() -> Result<Handle> {
     handle(in_context()?.new_handle())
 }
 
@@ -106,7 +107,9 @@ pub fn unload_module(module: Handle) -> Result {
     let mut device = in_context()?;
     let owner = device.modules.get(&module.addr()).map(|loaded| loaded.context);
     require(owner == Some(context::current()), status::INVALID_HANDLE)?;
-    device.modules.remove(&module.addr());
+    if let Some(loaded) = device.modules.remove(&module.addr()) {
+        loaded.module.unload(&mut device.memory);
+    }
     device.functions.retain(|_, function| function.0 != module.addr());
     Ok(())
 }
@@ -122,35 +125,57 @@ pub unsafe fn function(module: Handle, name: *const c_char) -> Result<Handle> {
     handle(key)
 }
 
-/// As on a GPU, a fault is the status of the calls that follow, not of this one.
+/// The kernel of a function, if its module is loaded in the current context.
+fn kernel_of<'a>(
+    functions: &BTreeMap<usize, (usize, String)>,
+    modules: &'a BTreeMap<usize, Loaded>,
+    function: usize,
+) -> Result<&'a Kernel> {
+    let kernel = functions.get(&function).and_then(|(module, name)| {
+        modules.get(module).filter(|loaded| loaded.context == context::current())?.module.kernel(name)
+    });
+    Ok(kernel.ok_or(status::INVALID_HANDLE)?)
+}
+
 pub unsafe fn launch(
     function: Handle,
     grid: [u32; 3],
     block: [u32; 3],
     shared_bytes: u32,
+    stream: Handle,
     parameters: *mut *mut c_void,
 ) -> Result {
-    let device = &mut *in_context()?;
-    let kernel = device.functions.get(&function.addr()).and_then(|(module, name)| {
-        let loaded = device.modules.get(module).filter(|loaded| loaded.context == context::current())?;
-        loaded.module.kernel(name)
-    });
-    let kernel = kernel.ok_or(status::INVALID_HANDLE)?;
-    let sizes = kernel.parameter_sizes().iter().enumerate();
+    REFUSAL.set(None);
+    let (device, function) = (in_context()?, function.addr());
+    let sizes = kernel_of(&device.functions, &device.modules, function)?.parameter_sizes().iter().enumerate();
     // SAFETY: the caller passes a pointer to each of the kernel's parameters.
     let values =
         sizes.map(|(index, &size)| unsafe { slice::from_raw_parts((*parameters.add(index)).cast(), size) });
     let launch = Launch::new(grid, block, values.map(<[u8]>::to_vec).collect());
-    match (Launch { shared_bytes, sampled_blocks: SAMPLED_BLOCKS.get(), ..launch })
-        .run(kernel, &mut device.memory)
-    {
+    let launch = Launch { shared_bytes, sampled_blocks: SAMPLED_BLOCKS.get(), ..launch };
+    drop(device);
+    stream::enqueue(stream, move || run(function, &launch))
+}
+
+/// As on a GPU, a fault is the status of the calls that follow, not of this one. A refusal is no
+/// fault of the kernel, so it fails this call alone.
+fn run(function: usize, launch: &Launch) -> Result {
+    let device = &mut *in_context()?;
+    match launch.run(kernel_of(&device.functions, &device.modules, function)?, &mut device.memory) {
         Ok(mut traffic) => {
             traffic += TRAFFIC.get();
             TRAFFIC.set(traffic);
         }
-        Err(LaunchError::Invalid) => return Err(status::INVALID_VALUE),
+        Err(invalid @ LaunchError::Invalid { .. }) => {
+            report(invalid);
+            return Err(status::INVALID_VALUE);
+        }
         Err(LaunchError::Fault(fault)) => {
             report(&fault);
+            if fault.problem.is_refusal() {
+                REFUSAL.set(Some(*fault));
+                return Err(status::NOT_SUPPORTED);
+            }
             device.fault = Some(*fault);
         }
     }
@@ -179,16 +204,11 @@ pub unsafe fn pointer_attributes(
     address: u64,
 ) -> Result {
     // Addresses are never reused, so one serves as its buffer's identity.
-    let (context, id) =
-        state::device().allocations.get(&address).map_or((0, 0), |&owner| (owner as u64, address));
+    let id = if state::device().allocations.contains_key(&address) { address } else { 0 };
     // SAFETY: the caller passes `count` attributes, and for each a place of eight bytes.
     (0..count as usize).try_for_each(|at| unsafe {
-        let value = match *attributes.add(at) {
-            POINTER_CONTEXT => Ok(context),
-            POINTER_BUFFER_ID => Ok(id),
-            _ => Err(status::NOT_SUPPORTED),
-        };
-        put((*values.add(at)).cast(), value)
+        require(*attributes.add(at) == POINTER_BUFFER_ID, status::NOT_SUPPORTED)?;
+        put((*values.add(at)).cast(), Ok(id))
     })
 }
 

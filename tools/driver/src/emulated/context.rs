@@ -1,4 +1,4 @@
-//! The emulator's contexts. As under the driver, one that is destroyed takes its modules and memory with it.
+//! The emulator's contexts. As under the driver, one that is destroyed takes its modules, streams and memory with it.
 
 use std::cell::RefCell;
 use std::ptr;
@@ -7,8 +7,8 @@ use std::sync::MutexGuard;
 use bitrev_emulator::Problem;
 
 use super::state::{Device, Result, device, require};
+use crate::handle::Handle;
 use crate::status;
-use crate::symbols::Handle;
 
 /// The primary context keeps its handle when it is destroyed and made again.
 const PRIMARY: usize = usize::MAX;
@@ -32,7 +32,6 @@ pub fn in_context() -> Result<MutexGuard<'static, Device>> {
         None => Ok(device),
         Some(Problem::OutOfBounds { .. }) => Err(status::ILLEGAL_ADDRESS),
         Some(Problem::Misaligned { .. }) => Err(status::MISALIGNED_ADDRESS),
-        Some(Problem::UnknownInstruction(_)) => Err(status::ILLEGAL_INSTRUCTION),
         Some(_) => Err(status::LAUNCH_FAILED),
     }
 }
@@ -65,12 +64,17 @@ pub fn destroy(context: Handle) -> Result {
 }
 
 fn release(context: usize) -> Result {
-    let Device { contexts, modules, allocations, memory, .. } = &mut *device();
+    let Device { contexts, modules, streams, allocations, memory, .. } = &mut *device();
     let users = contexts.get_mut(&context).ok_or(status::INVALID_CONTEXT)?;
     *users -= 1;
     if *users == 0 {
         contexts.remove(&context);
-        modules.retain(|_, module| module.context != context);
+        modules
+            .values()
+            .filter(|loaded| loaded.context == context)
+            .for_each(|loaded| loaded.module.unload(memory));
+        modules.retain(|_, loaded| loaded.context != context);
+        streams.retain(|_, stream| stream.context != context);
         allocations.retain(|&address, &mut owner| owner != context || !memory.free(address));
     }
     Ok(())

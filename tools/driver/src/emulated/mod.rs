@@ -3,3 +3,4 @@
 pub mod api;
 pub mod context;
 pub mod state;
+pub mod stream;

@@ -1,8 +1,8 @@
 //! The emulator as a device, and what tests can ask it.
 
-use std::cell::Cell;
-use std::collections::BTreeMap;
-use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
 use bitrev_emulator::{Fault, Memory, Module, Traffic};
 
@@ -25,6 +25,8 @@ pub struct Device {
     pub modules: BTreeMap<usize, Loaded>,
     /// The module and name of each.
     pub functions: BTreeMap<usize, (usize, String)>,
+    pub streams: BTreeMap<usize, Stream>,
+    pub graphs: BTreeMap<usize, Vec<Work>>,
     handles_given: usize,
     /// As on a GPU, a fault spoils the context for the whole process.
     pub fault: Option<Fault>,
@@ -35,11 +37,20 @@ pub struct Loaded {
     pub module: Module,
 }
 
+pub struct Stream {
+    pub context: usize,
+    /// The work so far, during a capture.
+    pub captured: Option<Vec<Work>>,
+}
+
+/// A launch, a copy or a fill.
+pub type Work = Arc<dyn Fn() -> Result + Send + Sync>;
+
 impl Device {
-    /// Never 0 and never reused, so that a stale handle is refused.
+    /// Never reused, so that a stale handle is refused, and never one of the small numbers that name default streams.
     pub fn new_handle(&mut self) -> usize {
         self.handles_given += 1;
-        self.handles_given
+        self.handles_given << 4
     }
 }
 
@@ -50,6 +61,8 @@ pub fn device() -> MutexGuard<'static, Device> {
 
 thread_local! {
     pub static TRAFFIC: Cell<Traffic> = Cell::default();
+    pub static REFUSAL: RefCell<Option<Fault>> = const { RefCell::new(None) };
+    pub static STREAMS_USED: RefCell<BTreeSet<usize>> = const { RefCell::new(BTreeSet::new()) };
     pub static SAMPLED_BLOCKS: Cell<Option<u64>> = const { Cell::new(None) };
 }
 
@@ -58,9 +71,14 @@ pub fn take_traffic() -> Traffic {
     TRAFFIC.take()
 }
 
-/// The fault that spoiled the context, if any.
+/// The handles of the streams on which this thread has enqueued work since the previous take.
+pub fn take_streams() -> Vec<usize> {
+    STREAMS_USED.take().into_iter().collect()
+}
+
+/// The fault that spoiled the context, or else why this thread's last launch was refused.
 pub fn fault() -> Option<Fault> {
-    device().fault.clone()
+    device().fault.clone().or_else(|| REFUSAL.with_borrow(Clone::clone))
 }
 
 /// Gives direct access to the emulator's memory.

@@ -1,6 +1,12 @@
 //! Decoded instructions.
 
+mod memory;
+
 use std::ops::Range;
+
+use crate::Problem;
+
+pub use memory::{Access, Atomic, Change, Order, Space, Touch, Update};
 
 /// An index into a warp's registers.
 pub type Register = usize;
@@ -13,6 +19,9 @@ pub struct Type {
 }
 
 impl Type {
+    pub const B32: Self = Self { bits: 32, signed: false };
+    pub const B64: Self = Self { bits: 64, signed: false };
+
     pub fn parse(name: &str) -> Option<Self> {
         match name.split_at_checked(1)? {
             ("p", "red") => Some(Self { bits: 1, signed: false }),
@@ -40,6 +49,12 @@ impl Type {
         (self.truncate(raw) ^ sign).wrapping_sub(sign)
     }
 
+    /// The value of this type that is nearest to `number`.
+    pub fn saturate(self, number: i128) -> u64 {
+        let end = 1 << (self.bits - u32::from(self.signed));
+        number.clamp(if self.signed { -end } else { 0 }, end - 1) as u64
+    }
+
     /// The number that `raw` stands for.
     #[inline(always)]
     pub fn value(self, raw: u64) -> i128 {
@@ -57,8 +72,18 @@ pub enum Preset {
     Block(usize),
     GridSize(usize),
     Lane,
+    /// Which lanes have their bit set, seen from the thread's own.
+    LaneMask {
+        below: bool,
+        own: bool,
+        above: bool,
+    },
+    Warp,
+    /// The address of one of the module's variables.
+    Global(usize),
     /// The address of the shared memory that the launch asks for.
     DynamicShared,
+    DynamicSharedBytes,
 }
 
 /// A function of up to four registers.
@@ -68,11 +93,27 @@ pub enum Operation {
     Convert {
         to: Type,
     },
+    Saturate {
+        to: Type,
+    },
     Add,
     Subtract,
+    AddSaturating,
+    SubtractSaturating,
+    /// The absolute difference; the third operand is added.
+    Distance,
     /// The low half, or the whole product; the third operand is added.
     MultiplyAdd,
     MultiplyHigh,
+    /// The low or the high 32 of the 48 bits; the third operand is added.
+    Multiply24 {
+        high: bool,
+    },
+    /// The parts of the first operand times as many bytes of the second; the third is added.
+    Dot {
+        first: Type,
+        high: bool,
+    },
     Divide,
     Remainder,
     Min,
@@ -82,6 +123,10 @@ pub enum Operation {
     And,
     Or,
     Xor,
+    /// Any function of three bits.
+    Logic {
+        table: u8,
+    },
     ShiftLeft,
     ShiftRight,
     Funnel {
@@ -90,6 +135,13 @@ pub enum Operation {
     },
     Extract,
     Insert,
+    Mask {
+        clamp: bool,
+    },
+    ExtendLow {
+        clamp: bool,
+    },
+    FindNth,
     FindTop {
         as_shift: bool,
     },
@@ -97,6 +149,8 @@ pub enum Operation {
     LeadingZeros,
     CountOnes,
     Permute,
+    /// The third operand picks one of these selectors.
+    PermuteInMode([u16; 4]),
     /// True for the orderings that are set.
     Compare {
         less: bool,
@@ -104,69 +158,41 @@ pub enum Operation {
         greater: bool,
     },
     Select,
+    /// Whether a generic address is in this space.
+    IsIn(Space),
 }
 
+/// How a reduction or an atomic joins two values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Space {
-    Global,
-    Shared,
-    /// A thread's own: its stack frames, and the arguments and results of its calls.
-    Local,
-    /// The kernel's parameters. Those of a function are local.
-    Parameter,
-    /// Any of the first three, by the address.
-    Generic,
+pub enum Combine {
+    Add,
+    Min,
+    Max,
+    And,
+    Or,
+    Xor,
+    /// Counts from 0 to the second value, and round again.
+    Increment,
+    Decrement,
 }
 
-impl Space {
-    const WINDOW_BITS: u32 = 32;
-
-    /// The generic address of its address 0.
-    pub fn window(self) -> u64 {
-        match self {
-            Self::Global | Self::Generic => 0,
-            other => (other as u64) << Self::WINDOW_BITS,
-        }
-    }
-
-    /// The space that an access to this one is really to, and the address there.
-    #[inline(always)]
-    pub fn resolve(self, address: u64) -> (Self, u64) {
-        let is_in = |space: Self| address >> Self::WINDOW_BITS == space as u64;
-        match self {
-            Self::Shared => (self, address as u32 as u64),
-            Self::Generic if is_in(Self::Shared) => (Self::Shared, address - Self::Shared.window()),
-            Self::Generic if is_in(Self::Local) => (Self::Local, address - Self::Local.window()),
-            Self::Generic => (Self::Global, address),
-            Self::Parameter if is_in(self) => (self, address - self.window()),
-            Self::Parameter => (Self::Local, address),
-            Self::Global | Self::Local => (self, address),
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        ["global", "shared", "local", "parameter", "generic"][self as usize]
+impl Combine {
+    pub fn parse(name: &str) -> Option<Self> {
+        Some(match name {
+            "add" => Self::Add,
+            "min" => Self::Min,
+            "max" => Self::Max,
+            "and" => Self::And,
+            "or" => Self::Or,
+            "xor" => Self::Xor,
+            "inc" => Self::Increment,
+            "dec" => Self::Decrement,
+            _ => return None,
+        })
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Touch {
-    Read,
-    Write,
-    AtomicAdd,
-}
-
-#[derive(Clone, Debug)]
-pub struct Access {
-    pub touch: Touch,
-    pub space: Space,
-    pub kind: Type,
-    pub base: Register,
-    pub offset: u64,
-    pub values: Vec<Register>,
-}
-
-#[derive(Clone, Copy, Debug)]
 pub enum Shuffle {
     Up,
     Down,
@@ -174,12 +200,47 @@ pub enum Shuffle {
     Index,
 }
 
-/// What the threads named in a mask do once all of them have arrived.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Vote {
+    All,
+    Any,
+    Uniform,
+    Ballot,
+    Count,
+}
+
+/// What the threads of a warp do together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Collective {
     Sync,
-    Ballot { result: Register, vote: Register },
-    Shuffle { mode: Shuffle, result: Register, value: Register, lane: Register, limits: Register },
+    Vote(Vote),
+    Shuffle(Shuffle),
+    MatchAny(Type),
+    MatchAll(Type),
+    Reduce(Combine, Type),
+}
+
+/// A warp operation and its operands.
+#[derive(Clone, Copy, Debug)]
+pub struct Meeting {
+    pub collective: Collective,
+    /// The mask of the threads to wait for. Without one, those take part that happen to run together.
+    pub members: Option<Register>,
+    pub sources: [Register; 3],
+    /// Whether a vote's predicate has a `!`.
+    pub negated: bool,
+    pub result: Register,
+    /// The predicate in `d|p`.
+    pub flag: Option<Register>,
+}
+
+/// The vote at a block's barrier.
+#[derive(Clone, Copy, Debug)]
+pub struct Tally {
+    pub vote: Vote,
+    pub predicate: Register,
+    pub negated: bool,
+    pub result: Register,
 }
 
 #[derive(Clone, Debug)]
@@ -210,21 +271,23 @@ pub enum Action {
         parts: Vec<Register>,
     },
     Access(Access),
+    Atomic(Box<Atomic>),
+    Fence(Order),
     /// To `targets[selector]`, or to the only target.
     Branch {
         selector: Option<Register>,
         targets: Vec<usize>,
     },
-    Collective {
-        members: Register,
-        collective: Collective,
-    },
+    Meet(Meeting),
+    /// One instruction that is defined by several simpler ones.
+    Steps(Vec<Action>),
     /// A function returns, and these local addresses lose their contents.
     Forget(Range<u64>),
-    Barrier,
+    Barrier(Option<Tally>),
     Exit,
     Trap,
-    Unknown(String),
+    /// The emulator cannot run this, for that reason.
+    Refuse(Problem),
 }
 
 #[derive(Clone, Debug)]
