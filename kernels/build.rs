@@ -1,60 +1,103 @@
-//! Tells instruction sets and compilers apart where `cfg` cannot.
+//! Finds the few facts that `cfg` cannot tell. `src/target.rs` has all the others. With none of them set, as in a
+//! build that runs no script, the library is right on every target, and as fast on all but microcontrollers.
+//!
+//! When another build script starts this build, as Rust-CUDA's `cuda_builder` does, it hands down its own variables,
+//! which describe the host. Cargo replaces only those that it has a value for. So never read one that a target may
+//! lack, such as `CARGO_CFG_TARGET_FAMILY` or a `CARGO_FEATURE_`.
 
 use std::env;
-use std::process::Command;
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    let arch = env::var("CARGO_CFG_TARGET_ARCH").unwrap_or_default();
-    let little_endian = env::var("CARGO_CFG_TARGET_ENDIAN").is_ok_and(|endian| endian == "little");
+    let [arch, name, features, flags] =
+        ["CARGO_CFG_TARGET_ARCH", "TARGET", "CARGO_CFG_TARGET_FEATURE", "CARGO_ENCODED_RUSTFLAGS"]
+            .map(|variable| env::var(variable).unwrap_or_default());
+    let target = Target { arch: &arch, name: &name, features: &features, flags: &flags };
 
-    // Kernels and boot loaders build for these architectures with soft floats. LLVM then cannot compile vector code,
-    // whatever features are switched on. On x86 only the operating system tells.
-    let is = |key: &str, values: &[&str]| env::var(key).is_ok_and(|value| values.contains(&&*value));
-    let wide_pointers = is("CARGO_CFG_TARGET_POINTER_WIDTH", &["64"]);
-    let x86_vectors = arch == "x86_64"
-        && wide_pointers
-        && has_feature("sse2")
-        && !is("CARGO_CFG_TARGET_OS", &["none", "uefi"]);
-    set_cfg("x86_vectors", x86_vectors);
-    let neon_vectors = arch == "aarch64"
-        && wide_pointers
-        && little_endian
-        && has_feature("neon")
-        && !is("CARGO_CFG_TARGET_ABI", &["softfloat"]);
-    set_cfg("neon_vectors", neon_vectors);
-    set_cfg("vectors", x86_vectors || neon_vectors);
-    // The AVX-512 and GFNI intrinsics are stable from Rust 1.89.
-    set_cfg("avx512_vectors", x86_vectors && rustc_minor_version().is_some_and(|minor| minor >= 89));
+    // MemorySanitizer cannot see into `asm!`, and stable Rust has no `cfg` for it.
+    println!(r#"cargo::rustc-check-cfg=cfg(bitrev_level, values("avx2", "ssse3", "portable"))"#);
+    if env::var("CARGO_CFG_SANITIZE").is_ok_and(|list| list.contains("memory")) {
+        println!(r#"cargo::rustc-cfg=bitrev_level="portable""#);
+    }
+    for level in env::var("CARGO_CFG_BITREV_LEVEL").iter().flat_map(|list| list.split(',')) {
+        if !["avx2", "ssse3", "portable"].contains(&level) {
+            println!(r#"cargo::error=bitrev_level is "{level}", but must be "avx2", "ssse3" or "portable""#);
+        }
+    }
+
+    // cuda-oxide makes kernels from the host's build, and refuses one that reaches an x86 instruction.
+    set_cfg("cuda_oxide", flags.contains("rustc_codegen_cuda"));
 
     // Below this, forced inlining gains little. It makes frames large, and the bitmaps three times as slow to compile.
-    set_cfg("optimised", !is("OPT_LEVEL", &["0", "1"]));
+    set_cfg("unoptimised", env::var("OPT_LEVEL").is_ok_and(|level| level == "0" || level == "1"));
 
-    // Only under an operating system may the permutation put a buffer on the stack.
-    set_cfg(
-        "tiles",
-        ["CARGO_CFG_TARGET_FAMILY", "CARGO_FEATURE_RAYON"]
-            .iter()
-            .any(|name| env::var(name).is_ok_and(|value| !value.is_empty())),
-    );
+    // At these levels LLVM calls a function with two callers, however short, so that its arguments no longer fold.
+    let for_size = env::var("OPT_LEVEL").is_ok_and(|level| level == "s" || level == "z");
+    set_cfg("for_size", for_size && target.microcontroller() != "none");
+    set_cfg("arm_rbit", target.has_arm_rbit());
 
     println!(
-        r#"cargo::rustc-check-cfg=cfg(mcu, values("none", "arm_baseline", "arm_mainline", "avr", "msp430", "riscv32"))"#
+        r#"cargo::rustc-check-cfg=cfg(mcu, values(none(), "arm_baseline", "arm_mainline", "avr", "msp430", "riscv32"))"#
     );
-    println!(r#"cargo::rustc-cfg=mcu="{}""#, microcontroller(&arch));
+    match target.microcontroller() {
+        "none" => {}
+        kind => println!("cargo::rustc-cfg=mcu\ncargo::rustc-cfg=mcu=\"{kind}\""),
+    }
 }
 
-/// The file in `src/arch` that is tuned for the target. On stable Rust only its name tells Arm profiles apart.
-fn microcontroller(arch: &str) -> &str {
-    let target = env::var("TARGET").unwrap_or_default();
-    match (arch, target.split('-').next().unwrap_or_default()) {
-        ("arm", "thumbv6m" | "thumbv8m.base") => "arm_baseline",
-        ("arm", "thumbv7m" | "thumbv7em" | "thumbv8m.main") => "arm_mainline",
-        // The oldest and the smallest AVRs cannot read a table from flash this way.
-        ("avr", _) if has_feature("lpmx") => arch,
-        ("msp430" | "riscv32", _) => arch,
-        _ => "none",
+/// What cargo says about the target.
+pub(crate) struct Target<'a> {
+    pub(crate) arch: &'a str,
+    /// For a custom target, the name of its file.
+    pub(crate) name: &'a str,
+    /// No host has those that are looked for, so a list that was handed down is harmless.
+    pub(crate) features: &'a str,
+    pub(crate) flags: &'a str,
+}
+
+impl Target<'_> {
+    /// The file in `src/arch` that is tuned for it. On stable Rust only the name tells Arm profiles apart. A custom
+    /// target needs nightly, which shows the features.
+    pub(crate) fn microcontroller(&self) -> &str {
+        match (self.arch, self.name.split('-').next().unwrap_or_default()) {
+            ("arm", _) if self.has("mclass") && self.has("thumb2") => "arm_mainline",
+            ("arm", _) if self.has("mclass") => "arm_baseline",
+            ("arm", "thumbv6m" | "thumbv8m.base") => "arm_baseline",
+            ("arm", "thumbv7m" | "thumbv7em" | "thumbv8m.main") => "arm_mainline",
+            ("avr", _) if self.has("lpmx") || avr_reads_tables_from_flash(self.avr_chip()) => self.arch,
+            ("msp430" | "riscv32", _) => self.arch,
+            _ => "none",
+        }
     }
+
+    /// Whether it is a 32-bit Arm core with `rbit`, of any profile.
+    pub(crate) fn has_arm_rbit(&self) -> bool {
+        let named = ["armv7", "armebv7", "armv8", "thumbv7", "thumbv8r"]
+            .iter()
+            .any(|start| self.name.starts_with(start));
+        self.arch == "arm" && (named || self.has("thumb2") || self.microcontroller() == "arm_mainline")
+    }
+
+    fn has(&self, feature: &str) -> bool {
+        self.features.split(',').any(|listed| listed == feature)
+    }
+
+    /// From the flags, or else from a target file with a name such as `avr-atmega328p`.
+    fn avr_chip(&self) -> &str {
+        let mut chips = self.flags.split('\x1f').filter_map(|flag| Some(flag.split_once("target-cpu=")?.1));
+        chips.next_back().or(self.name.strip_prefix("avr-")).unwrap_or_default()
+    }
+}
+
+/// The oldest and the smallest AVRs lack `lpm Rd, Z`. Before Rust 1.95 only the chip's name tells.
+fn avr_reads_tables_from_flash(chip: &str) -> bool {
+    const TINIES_WITHOUT: [&str; 14] =
+        ["4", "5", "9", "10", "11", "12", "15", "20", "22", "26", "28", "40", "102", "104"];
+    if let Some(number) = chip.strip_prefix("attiny") {
+        return !TINIES_WITHOUT.contains(&number);
+    }
+    let families = ["atmega", "atxmega", "at90can", "at90pwm", "at90usb"];
+    chip != "atmega103" && families.iter().any(|family| chip.starts_with(family))
 }
 
 fn set_cfg(name: &str, holds: bool) {
@@ -62,13 +105,4 @@ fn set_cfg(name: &str, holds: bool) {
     if holds {
         println!("cargo::rustc-cfg={name}");
     }
-}
-
-fn has_feature(name: &str) -> bool {
-    env::var("CARGO_CFG_TARGET_FEATURE").is_ok_and(|list| list.split(',').any(|feature| feature == name))
-}
-
-fn rustc_minor_version() -> Option<u32> {
-    let output = Command::new(env::var_os("RUSTC")?).arg("--version").output().ok()?;
-    String::from_utf8_lossy(&output.stdout).split('.').nth(1)?.parse().ok()
 }

@@ -5,7 +5,7 @@
 
 use bitrev::Bitmap;
 use bitrev_firmware::count::{Comparison, Probe};
-use bitrev_firmware::peers;
+use bitrev_firmware::peers::BitmapWord;
 
 const WORD_BITS: usize = usize::BITS as usize;
 const MOST_WORDS: usize = 1024 / WORD_BITS;
@@ -17,32 +17,33 @@ type Words = *const *const [usize];
 /// Defines both probes of a scan. Each gives the bitmap's length if it finds nothing.
 macro_rules! scan {
     ($name:ident: |$bitmap:ident, $words:ident, $from:pat_param| $ours:expr, $theirs:expr) => {
-        fn $name<const BITS: usize>() -> [Probe<Words, usize>; 2] {
-            extern "C" fn ours<const BITS: usize>(words: Words, from: u32) -> usize {
-                let (Ok($bitmap), $from) = (Bitmap::from_words(sized::<BITS>(words)), from as usize) else {
+        fn $name<W: BitmapWord, const BITS: usize>() -> [Probe<Words, usize>; 2] {
+            extern "C" fn ours<W: BitmapWord, const BITS: usize>(words: Words, from: u32) -> usize {
+                let (Ok($bitmap), $from) = (Bitmap::from_words(sized::<W, BITS>(words)), from as usize)
+                else {
                     return 0;
                 };
                 $ours
             }
-            extern "C" fn theirs<const BITS: usize>(words: Words, from: u32) -> usize {
-                let ($words, $from) = (sized::<BITS>(words), from as usize);
+            extern "C" fn theirs<W: BitmapWord, const BITS: usize>(words: Words, from: u32) -> usize {
+                let ($words, $from) = (sized::<W, BITS>(words), from as usize);
                 $theirs
             }
-            [ours::<BITS>, theirs::<BITS>]
+            [ours::<W, BITS>, theirs::<W, BITS>]
         }
     };
 }
 
-scan!(next_one: |bitmap, words, from| bitmap.next_one(from).unwrap_or(bitmap.len()), peers::next_bit(words, from, 0));
-scan!(next_zero: |bitmap, words, from| bitmap.next_zero(from).unwrap_or(bitmap.len()), peers::next_bit(words, from, !0));
+scan!(next_one: |bitmap, words, from| bitmap.next_one(from).unwrap_or(bitmap.len()), W::next_bit(words, from, 0));
+scan!(next_zero: |bitmap, words, from| bitmap.next_zero(from).unwrap_or(bitmap.len()), W::next_bit(words, from, !0));
 scan!(ones: |bitmap, words, _| {
     let mut digest = 0;
     for position in bitmap.ones() {
         digest = mix(digest, position);
     }
     digest
-}, peers::fold_ones(words, 0, mix));
-scan!(fold: |bitmap, words, _| bitmap.ones().fold(0, mix), peers::fold_ones(words, 0, mix));
+}, W::fold_ones(words, 0, mix));
+scan!(fold: |bitmap, words, _| bitmap.ones().fold(0, mix), W::fold_ones(words, 0, mix));
 
 /// Cheap, and needs every position.
 #[inline(always)]
@@ -51,12 +52,13 @@ fn mix(digest: usize, position: usize) -> usize {
 }
 
 #[inline(always)]
-fn sized<'a, const BITS: usize>(words: Words) -> &'a [usize] {
-    // SAFETY: `measure` passes `BITS` bits, and never more than it has.
+fn sized<'a, W, const BITS: usize>(words: Words) -> &'a [W] {
+    // SAFETY: `measure` passes `BITS` bits, and never more than it has. `W` is an integer no wider than a word.
     unsafe {
         let words = &**words;
         core::hint::assert_unchecked(words.len() <= MOST_WORDS);
-        if BITS == ANY { words } else { words.get_unchecked(..BITS / WORD_BITS) }
+        let len = if BITS == ANY { words.len() } else { BITS / WORD_BITS };
+        core::slice::from_raw_parts(words.as_ptr().cast(), len * (size_of::<usize>() / size_of::<W>()))
     }
 }
 
@@ -82,8 +84,9 @@ fn measure(operation: &'static str, subject: &'static str, len: usize, probes: [
 
 macro_rules! lengths {
     ($name:literal, $scan:ident: $($len:literal)+) => {$(
-        measure($name, "bits", $len, $scan::<$len>());
-        measure($name, "bits in a slice", $len, $scan::<ANY>());
+        measure($name, "bits", $len, $scan::<usize, $len>());
+        measure($name, "bits in a slice", $len, $scan::<usize, ANY>());
+        measure($name, "bits in bytes", $len, $scan::<u8, ANY>());
     )+};
 }
 

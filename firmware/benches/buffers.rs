@@ -6,7 +6,7 @@
 use core::mem::MaybeUninit;
 use core::slice;
 
-use bitrev_firmware::count::{Buffer, Comparison, Probe};
+use bitrev_firmware::count::{Buffer, Comparison, with_second_caller};
 use bitrev_firmware::peers;
 
 const BYTES: usize = 1024;
@@ -25,20 +25,20 @@ fn measure(data: &mut Data, comparison: &Comparison<*mut u8, ()>, offsets: &[usi
 /// A probe whose body gets the buffer as a slice of the run-time length, or as a `Signal`.
 macro_rules! probe {
     (|$data:ident: [$element:ty]| $body:expr) => {{
-        extern "C" fn probe(start: *mut u8, len: u32) {
+        extern "C" fn probe<const CALLER: u8>(start: *mut u8, len: u32) {
             // SAFETY: the buffer holds `len` elements.
             let $data: &mut [$element] = unsafe { slice::from_raw_parts_mut(start.cast(), len as usize) };
             _ = $body;
         }
-        probe as Probe<*mut u8, ()>
+        with_second_caller(probe::<0>, probe::<1>)
     }};
     (|$data:ident: Signal| $body:expr) => {{
-        extern "C" fn probe(start: *mut u8, _: u32) {
+        extern "C" fn probe<const CALLER: u8>(start: *mut u8, _: u32) {
             // SAFETY: the buffer holds a `Signal`.
             let $data: &mut Signal = unsafe { &mut *start.cast() };
             $body;
         }
-        probe as Probe<*mut u8, ()>
+        with_second_caller(probe::<0>, probe::<1>)
     }};
 }
 
@@ -59,6 +59,13 @@ extern "C" fn main() -> ! {
             &[0, 2],
         );
     }
+
+    let probes = [
+        probe!(|signal: [[i16; 2]]| bitrev::permute_rows(signal.as_flattened_mut(), 2)),
+        probe!(|signal: [[i16; 2]]| bitrev::permute(signal)),
+    ];
+    let (operation, subject) = ("permute_rows", "rows of 2 i16");
+    measure(data, &Comparison { operation, subject, len: BYTES / 4, peer: "permute", probes }, &[0, 2]);
 
     for (peer, theirs) in [
         ("core", probe!(|bytes: [u8]| peers::reverse_bytes_by_core(bytes))),

@@ -4,7 +4,7 @@
 #![no_main]
 
 use bitrev_conformance::{Int, compare};
-use bitrev_firmware::count::{Comparison, Probe};
+use bitrev_firmware::count::{Comparison, Probe, with_second_caller};
 
 /// Runs on a dense and a sparse value with each count of trailing zeros, or of leading zeros for `clz`.
 #[inline(never)]
@@ -37,12 +37,13 @@ macro_rules! scalars {
         );)+
     };
     ($op:ident $word:ty, |$x:ident, $bits:pat_param| -> $result:ty, $ours:expr, $cores:expr) => {{
-        extern "C" fn ours($x: $word, $bits: u32) -> $result {
+        extern "C" fn ours<const CALLER: u8>($x: $word, $bits: u32) -> $result {
             $ours
         }
         extern "C" fn cores($x: $word, $bits: u32) -> $result {
             $cores
         }
+        let ours = with_second_caller(ours::<0>, ours::<1>);
         measure(stringify!($op), [ours, cores], matches!(stringify!($op), "clz"));
     }};
 }

@@ -8,6 +8,13 @@ use core::mem::MaybeUninit;
 /// A function whose instructions and flash bytes are counted.
 pub type Probe<T, R> = extern "C" fn(T, u32) -> R;
 
+/// Gives the first probe, and keeps the second, which has the same code. A function with one caller is always inlined,
+/// which would hide what a build for size makes of it.
+pub fn with_second_caller<T, R>(probe: Probe<T, R>, twin: Probe<T, R>) -> Probe<T, R> {
+    black_box(twin);
+    probe
+}
+
 /// One row of the counts.
 pub struct Comparison<T, R> {
     /// The function of `bitrev`.

@@ -33,6 +33,29 @@ pub const fn table_of_pairs<const LEN: usize>(elements: usize, size: usize) -> [
     table
 }
 
+/// The fewest swaps that undo `permute_digits` on `N` elements of `size` bytes. They fill the table, or it does not compile.
+pub const fn table_of_digit_swaps<const N: usize, const LEN: usize>(
+    radices: &[usize],
+    size: usize,
+) -> [FourSwaps; LEN] {
+    let (mut table, mut settled, mut swaps, mut start) = ([[[0; 2]; 4]; LEN], [false; N], 0, 0);
+    while start < N {
+        let mut i = start;
+        while !settled[i] {
+            settled[i] = true;
+            let j = bitrev_conformance::oracle::digit_reversed_index(i, radices);
+            if j != start {
+                table[swaps / 4][swaps % 4] = [(i * size) as u16, (j * size) as u16];
+                swaps += 1;
+            }
+            i = j;
+        }
+        start += 1;
+    }
+    assert!(swaps == 4 * LEN);
+    table
+}
+
 /// The permutation by CMSIS-DSP's method: one routine for all lengths, which walks a table of pairs. An element
 /// is `LANES` lanes, one or two.
 ///
@@ -134,31 +157,44 @@ pub fn reverse_bytes_by_table(bytes: &mut [u8]) {
     }
 }
 
-const WORD_BITS: usize = usize::BITS as usize;
-
-/// The first bit from `from` on that differs from those of `inversion`, or the number of bits, as C's
-/// `find_next_bit` and `find_next_zero_bit` are usually written.
-#[inline(always)]
-pub fn next_bit(words: &[usize], from: usize, inversion: usize) -> usize {
-    let mut index = from / WORD_BITS;
-    let Some(first) = words.get(index) else { return words.len() * WORD_BITS };
-    let mut word = (first ^ inversion) & (usize::MAX << (from % WORD_BITS));
-    while word == 0 {
-        index += 1;
-        let Some(next) = words.get(index) else { return words.len() * WORD_BITS };
-        word = next ^ inversion;
-    }
-    index * WORD_BITS + word.trailing_zeros() as usize
+/// What a bitmap is made of.
+pub trait BitmapWord: bitrev::Word {
+    /// The first bit from `from` on that differs from those of `inversion`, or the number of bits, as C's
+    /// `find_next_bit` and `find_next_zero_bit` are usually written.
+    fn next_bit(words: &[Self], from: usize, inversion: usize) -> usize;
+    /// Visits each set bit by counting the zeros below it and then clearing it.
+    fn fold_ones(words: &[Self], folded: usize, fold: impl Fn(usize, usize) -> usize) -> usize;
 }
 
-/// Visits each set bit by counting the zeros below it and then clearing it.
-#[inline(always)]
-pub fn fold_ones(words: &[usize], mut folded: usize, fold: impl Fn(usize, usize) -> usize) -> usize {
-    for (index, &(mut word)) in words.iter().enumerate() {
-        while word != 0 {
-            folded = fold(folded, index * WORD_BITS + word.trailing_zeros() as usize);
-            word &= word - 1;
+macro_rules! bitmap_word {
+    ($($word:ty),+) => {$(
+        impl BitmapWord for $word {
+            #[inline(always)]
+            fn next_bit(words: &[Self], from: usize, inversion: usize) -> usize {
+                let (width, inversion) = (Self::BITS as usize, inversion as Self);
+                let mut index = from / width;
+                let Some(first) = words.get(index) else { return words.len() * width };
+                let mut word = (first ^ inversion) & (Self::MAX << (from % width));
+                while word == 0 {
+                    index += 1;
+                    let Some(next) = words.get(index) else { return words.len() * width };
+                    word = next ^ inversion;
+                }
+                index * width + word.trailing_zeros() as usize
+            }
+
+            #[inline(always)]
+            fn fold_ones(words: &[Self], mut folded: usize, fold: impl Fn(usize, usize) -> usize) -> usize {
+                for (index, &(mut word)) in words.iter().enumerate() {
+                    while word != 0 {
+                        folded = fold(folded, index * Self::BITS as usize + word.trailing_zeros() as usize);
+                        word &= word - 1;
+                    }
+                }
+                folded
+            }
         }
-    }
-    folded
+    )+};
 }
+
+bitmap_word!(u8, usize);

@@ -143,7 +143,7 @@ impl Kernels {
     ) -> Result<(), Error> {
         let (words, count) = (Span::of("words", words)?, count_span(count)?);
         let segments = segments(words, offset, len, LISTING)?;
-        shape::positions_fit(len, size_of::<P>() as u32 * 8)?;
+        shape::positions_fit(len, size_of::<P>() as u32 * 8, false)?;
         let needed = Self::positions_scratch_len(len);
         if scratch.len < needed {
             return Err(Error::ScratchTooShort { needed, len: scratch.len });

@@ -4,7 +4,7 @@ use core::fmt;
 
 /// Arguments that do not fit together.
 ///
-/// An error leaves every slice as it was, except that `positions_into` may have filled a short output.
+/// An error leaves every slice as it was, except that `positions_into` and `filter_into` may have filled a short output.
 ///
 /// ```
 /// let error = bitrev::brev_each_into(&[1_u8, 2, 3], &mut [0; 2]).unwrap_err();
@@ -45,6 +45,22 @@ pub enum Error {
         /// Elements asked for in each chunk.
         chunk_len: usize,
     },
+    /// A radix is not a power of two.
+    #[non_exhaustive]
+    Radix {
+        /// Its place in the list.
+        index: usize,
+        /// The radix.
+        radix: usize,
+    },
+    /// The product of the radices is not the length.
+    #[non_exhaustive]
+    RadixProduct {
+        /// Elements in the data.
+        len: usize,
+        /// The product, or `usize::MAX` if it is larger.
+        product: usize,
+    },
     /// A bitmap view reaches past the end of its words.
     #[non_exhaustive]
     ViewOutOfBounds {
@@ -55,7 +71,7 @@ pub enum Error {
         /// Bits in the words, or `usize::MAX` if there are more.
         available: usize,
     },
-    /// The output cannot hold all positions.
+    /// The output cannot hold an element for each set bit.
     #[non_exhaustive]
     OutputTooShort {
         /// Set bits in the view.
@@ -91,6 +107,22 @@ pub enum Error {
         /// Bytes in the words.
         bytes: usize,
     },
+    /// A bitmap does not have one bit for each of the values that it is to filter.
+    #[non_exhaustive]
+    ValuesLen {
+        /// Bits in the view.
+        len: usize,
+        /// Values given.
+        values_len: usize,
+    },
+    /// No launch can permute so many elements.
+    #[non_exhaustive]
+    GridTooLarge {
+        /// There were to be `2^bits` elements.
+        bits: u32,
+        /// The most for this element type.
+        max_bits: u32,
+    },
 }
 
 impl fmt::Display for Error {
@@ -104,6 +136,13 @@ impl fmt::Display for Error {
             Self::RowWidth { len, width } => write!(f, "cannot split {len} elements into rows of {width}"),
             Self::ChunkLen { len, chunk_len } => {
                 write!(f, "cannot split {len} elements into chunks of {chunk_len}")
+            }
+            Self::Radix { index, radix } => {
+                write!(f, "radix {radix}, at index {index}, is not a power of two")
+            }
+            Self::RadixProduct { len, product } => {
+                let bound = if product == usize::MAX { "over " } else { "" };
+                write!(f, "the radices multiply to {bound}{product} but the data has {len} elements")
             }
             Self::ViewOutOfBounds { offset, len, available } => {
                 write!(f, "{len} bits from bit {offset} do not fit in a bitmap of {available} bits")
@@ -122,6 +161,12 @@ impl fmt::Display for Error {
                 write!(f, "cannot take bits {start}..{end} of a view of {len} bits")
             }
             Self::TooManyBits { bytes } => write!(f, "cannot count the bits of {bytes} bytes in a usize"),
+            Self::ValuesLen { len, values_len } => {
+                write!(f, "cannot filter {values_len} values by a view of {len} bits")
+            }
+            Self::GridTooLarge { bits, max_bits } => {
+                write!(f, "cannot permute 2^{bits} elements in one launch: the most is 2^{max_bits}")
+            }
         }
     }
 }

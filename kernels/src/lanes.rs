@@ -37,16 +37,12 @@ pub fn ctz<T: Word, const N: usize>(lanes: [T; N]) -> [T; N] {
 /// `array::map` is not always inlined, and then puts the lanes in memory.
 #[inline(always)]
 fn map<T: Word, const N: usize>(mut lanes: [T; N], single: impl Fn(T) -> T) -> [T; N] {
-    // Rolled up, the loop would index the lanes by a variable, which a GPU can do only in local memory.
-    macro_rules! unroll {
-        ($($index:literal)+) => {$(
-            if let Some(lane) = lanes.get_mut($index) {
+    let unrolled = if cfg!(target_arch = "nvptx64") {
+        unroll!(INDEX in 0..16 => {
+            if let Some(lane) = lanes.get_mut(INDEX) {
                 *lane = single(*lane);
             }
-        )+};
-    }
-    let unrolled = if cfg!(target_arch = "nvptx64") {
-        unroll!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
+        });
         N.min(16)
     } else {
         0

@@ -8,10 +8,25 @@
 //! ```
 //!
 //! The crate is `no_std` and never allocates. On a GPU every function runs in the calling thread, with no
-//! barrier. Nothing here promises constant time.
+//! barrier, and [`gpu`] has the arithmetic that a block's threads share. Nothing here promises constant time.
 //!
-//! On x86-64 the bulk jobs choose among SSSE3, AVX2 and AVX-512 at run time, and on AArch64 they use NEON. The AVX-512
-//! code is built only by Rust 1.89 and later, and vector code only for 64-bit pointers.
+//! On x86-64 the bulk jobs choose among SSSE3, AVX2 and AVX-512 at run time, and on AArch64 they use NEON. Vector
+//! code is built only for 64-bit pointers.
+//!
+//! `--cfg bitrev_level="avx2"` in `RUSTFLAGS` caps that choice and leaves the higher code out of the program, for machines
+//! on which AVX-512 lowers the clock. The other values are `"ssse3"` and `"portable"`, which also leaves NEON out. Miri and
+//! MemorySanitizer get the portable code by themselves.
+//!
+//! # Stack
+//!
+//! These limits hold for elements of any size, in debug builds too.
+//!
+//! | Functions | Run on a thread of |
+//! |---|---|
+//! | [`permute`](permute()) and its relatives, and each thread of their `par_` twins | 64 KiB |
+//! | [`small_stack`], [`Bitmap`] and [`brev_range`] | 16 KiB |
+//!
+//! On WebAssembly no call takes more than 4 KiB.
 //!
 //! # Features
 //!
@@ -27,11 +42,18 @@
     any(target_arch = "nvptx64", target_arch = "avr", target_arch = "msp430"),
     feature(asm_experimental_arch)
 )]
+#![cfg_attr(target_arch = "nvptx64", feature(core_intrinsics), expect(internal_features))]
+
+#[macro_use]
+mod target;
+#[macro_use]
+mod unroll;
 
 mod arch;
 mod bitmap;
 mod each;
 mod error;
+pub mod gpu;
 pub mod lanes;
 mod permute;
 mod range;
@@ -53,7 +75,7 @@ pub use error::Error;
 pub use permute::parallel::*;
 pub use permute::{api::*, small_stack};
 pub use range::api::*;
-pub use scalar::{brev, brev_low, checked_brev_low, clz, ctz, ffs, popc};
+pub use scalar::{brev, brev_low, checked_brev_low, clz, ctz, ffs, nth_one, popc, popc_below};
 pub use word::Word;
 
 /// Not API: lets this project's tests reach each level by name, and its host crate share the argument checks.

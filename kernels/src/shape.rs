@@ -1,6 +1,7 @@
 //! The argument checks of the bulk jobs. The CPU functions and the GPU launchers refuse the same shapes.
 
 use crate::Error;
+use crate::target::VECTORS;
 
 /// Checks that a source and a destination are equally long.
 #[inline]
@@ -20,7 +21,7 @@ pub fn log_len(len: usize) -> Result<u32, Error> {
         return Err(Error::NotPowerOfTwo { len });
     }
     // The tuned count may not fold for a constant length, which the unbuffered path relies on.
-    let bits = if cfg!(vectors) { crate::ctz(len) } else { crate::soft::ctz_usize(len) };
+    let bits = if VECTORS { crate::ctz(len) } else { crate::soft::ctz_usize(len) };
     Ok(if len == 0 { 0 } else { bits })
 }
 
@@ -55,10 +56,10 @@ pub const fn view(bytes: usize, offset: usize, len: usize) -> Result<(), Error> 
 
 /// Checks that every position in a view of `len` bits fits an integer of `position_bits` bits.
 #[inline]
-pub fn positions_fit(len: usize, position_bits: u32) -> Result<(), Error> {
-    if len.saturating_sub(1).unbounded_shr(position_bits) == 0 {
+pub fn positions_fit(len: usize, position_bits: u32, signed: bool) -> Result<(), Error> {
+    if len.saturating_sub(1).unbounded_shr(position_bits - u32::from(signed)) == 0 {
         Ok(())
     } else {
-        Err(Error::PositionOverflow { len, position_bits, signed: false, base: 0 })
+        Err(Error::PositionOverflow { len, position_bits, signed, base: 0 })
     }
 }

@@ -6,6 +6,9 @@ macro_rules! shift_down {
         // Rust-CUDA can OR the halves of a `u128` together when it shifts one by 0.
         if const { cfg!(target_arch = "nvptx64") && <$word>::BITS == 128 } {
             $crate::shift::by_halves($x as u128, $bits) as $word
+        } else if const { cfg!(target_arch = "nvptx64") && <$word>::BITS < 32 } {
+            // A GPU has no narrower register, and would mask each step.
+            ($x as u32).unbounded_shr($bits) as $word
         } else {
             $x.unbounded_shr($bits)
         }

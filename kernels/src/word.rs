@@ -26,6 +26,8 @@ pub(crate) trait Primitive: Copy + Send + Sync + 'static {
     fn clz(self) -> u32;
     fn popc(self) -> u32;
     fn ffs(self) -> u32;
+    fn popc_below(self, position: u32) -> u32;
+    fn nth_one(self, n: u32) -> u32;
     /// Logical shift right; a shift by the whole width gives 0.
     fn shift_down(self, bits: u32) -> Self;
     /// The same, to the left.
@@ -37,8 +39,24 @@ pub(crate) trait Primitive: Copy + Send + Sync + 'static {
     fn low_usize(self) -> usize;
 }
 
+/// Tells the compiler the range of a count from a table, so that an index made of it needs no bounds check.
+///
+/// # Safety
+///
+/// `count` is at most `width`.
+#[inline(always)]
+unsafe fn at_most(width: u32, count: u32) -> u32 {
+    if cfg!(mcu) {
+        // SAFETY: the caller's condition.
+        unsafe { core::hint::assert_unchecked(count <= width) };
+    }
+    count
+}
+
 macro_rules! words {
-    ($($word:ty),+ => $unsigned:ty: $brev:ident $ctz:ident $clz:ident $popc:ident $ffs:ident) => {$(
+    ($($word:ty),+ => $unsigned:ty:
+        $brev:ident $ctz:ident $clz:ident $popc:ident $ffs:ident $popc_below:ident $nth_one:ident
+    ) => {$(
         impl Word for $word {}
 
         impl Primitive for $word {
@@ -49,24 +67,46 @@ macro_rules! words {
             fn brev(self) -> Self {
                 arch::$brev(self as $unsigned) as Self
             }
-            #[inline]
+            #[cfg_attr(for_size, inline(always))]
+            #[cfg_attr(not(for_size), inline)]
             fn ctz(self) -> u32 {
-                arch::$ctz(self as $unsigned)
+                // SAFETY: it is a count of the bits.
+                unsafe { at_most(Self::WIDTH, arch::$ctz(self as $unsigned)) }
             }
-            #[inline]
+            #[cfg_attr(for_size, inline(always))]
+            #[cfg_attr(not(for_size), inline)]
             fn clz(self) -> u32 {
-                arch::$clz(self as $unsigned)
+                // SAFETY: it is a count of the bits.
+                unsafe { at_most(Self::WIDTH, arch::$clz(self as $unsigned)) }
             }
-            #[inline]
+            #[cfg_attr(for_size, inline(always))]
+            #[cfg_attr(not(for_size), inline)]
             fn popc(self) -> u32 {
                 arch::$popc(self as $unsigned)
             }
-            #[inline]
+            #[cfg_attr(for_size, inline(always))]
+            #[cfg_attr(not(for_size), inline)]
             fn ffs(self) -> u32 {
-                arch::$ffs(self as $unsigned)
+                // SAFETY: it is a count of the bits.
+                unsafe { at_most(Self::WIDTH, arch::$ffs(self as $unsigned)) }
             }
-            #[inline]
+            #[cfg_attr(for_size, inline(always))]
+            #[cfg_attr(not(for_size), inline)]
+            fn popc_below(self, position: u32) -> u32 {
+                arch::$popc_below(self as $unsigned, position)
+            }
+            #[cfg_attr(for_size, inline(always))]
+            #[cfg_attr(not(for_size), inline)]
+            fn nth_one(self, n: u32) -> u32 {
+                arch::$nth_one(self as $unsigned, n)
+            }
+            #[cfg_attr(for_size, inline(always))]
+            #[cfg_attr(not(for_size), inline)]
             fn shift_down(self, bits: u32) -> Self {
+                #[cfg(target_arch = "nvptx64")]
+                if const { Self::WIDTH == 128 } {
+                    return arch::shift_down_u128(self as u128, bits) as Self;
+                }
                 let (mut x, mut bits) = (self as $unsigned, bits);
                 // An AVR shifts by one bit at a time, but moves a byte at once.
                 while cfg!(target_arch = "avr") && Self::WIDTH > 16 && bits >= 8 {
@@ -99,14 +139,14 @@ macro_rules! words {
     )+};
 }
 
-words!(u8, i8 => u8: brev_u8 ctz_u8 clz_u8 popc_u8 ffs_u8);
-words!(u16, i16 => u16: brev_u16 ctz_u16 clz_u16 popc_u16 ffs_u16);
-words!(u32, i32 => u32: brev_u32 ctz_u32 clz_u32 popc_u32 ffs_u32);
-words!(u64, i64 => u64: brev_u64 ctz_u64 clz_u64 popc_u64 ffs_u64);
-words!(u128, i128 => u128: brev_u128 ctz_u128 clz_u128 popc_u128 ffs_u128);
+words!(u8, i8 => u8: brev_u8 ctz_u8 clz_u8 popc_u8 ffs_u8 popc_below_u8 nth_one_u8);
+words!(u16, i16 => u16: brev_u16 ctz_u16 clz_u16 popc_u16 ffs_u16 popc_below_u16 nth_one_u16);
+words!(u32, i32 => u32: brev_u32 ctz_u32 clz_u32 popc_u32 ffs_u32 popc_below_u32 nth_one_u32);
+words!(u64, i64 => u64: brev_u64 ctz_u64 clz_u64 popc_u64 ffs_u64 popc_below_u64 nth_one_u64);
+words!(u128, i128 => u128: brev_u128 ctz_u128 clz_u128 popc_u128 ffs_u128 popc_below_u128 nth_one_u128);
 #[cfg(target_pointer_width = "16")]
-words!(usize, isize => u16: brev_u16 ctz_u16 clz_u16 popc_u16 ffs_u16);
+words!(usize, isize => u16: brev_u16 ctz_u16 clz_u16 popc_u16 ffs_u16 popc_below_u16 nth_one_u16);
 #[cfg(target_pointer_width = "32")]
-words!(usize, isize => u32: brev_u32 ctz_u32 clz_u32 popc_u32 ffs_u32);
+words!(usize, isize => u32: brev_u32 ctz_u32 clz_u32 popc_u32 ffs_u32 popc_below_u32 nth_one_u32);
 #[cfg(target_pointer_width = "64")]
-words!(usize, isize => u64: brev_u64 ctz_u64 clz_u64 popc_u64 ffs_u64);
+words!(usize, isize => u64: brev_u64 ctz_u64 clz_u64 popc_u64 ffs_u64 popc_below_u64 nth_one_u64);

@@ -1,7 +1,7 @@
 //! The vector paths on offer against the standard library's view of the processor. A path that went missing
 //! would cost speed and its own tests, and nothing else would fail.
 
-#![cfg(x86_vectors)]
+#![cfg(all(target_arch = "x86_64", target_pointer_width = "64"))]
 
 use bitrev::internals::Level;
 
@@ -32,9 +32,8 @@ fn a_level_is_offered_if_and_only_if_the_processor_has_it() {
 
 #[test]
 fn the_remembered_level_is_the_widest_that_the_processor_has() {
-    let widest = ["avx512", "avx512vl", "avx2", "ssse3", "generic"]
-        .into_iter()
-        .find(|name| processor_has(name) && (cfg!(avx512_vectors) || !name.contains("512")));
+    let widest =
+        ["avx512", "avx512vl", "avx2", "ssse3", "generic"].into_iter().find(|name| processor_has(name));
     // The first call detects, and the second remembers.
     for level in [Level::best(), Level::best()] {
         assert_eq!(format!("{level:?}").to_lowercase().split('(').next(), widest);

@@ -90,6 +90,27 @@ fn wide_words_by_halves() {
 }
 
 #[test]
+fn every_way_to_find_the_nth_one() {
+    fn check<T: Int>(words: impl Iterator<Item = T>, ways: &[fn(T, u32) -> u32]) {
+        for (x, n) in words.flat_map(|x| (0..=T::BITS).chain([256, u32::MAX]).map(move |n| (x, n))) {
+            let expected = oracle::nth_one(x, n);
+            assert!(ways.iter().all(|way| way(x, n) == expected), "wrong for {x:?} and {n}");
+        }
+    }
+    check(
+        inputs::all(),
+        &[
+            nth_one_u8_by_table,
+            |x, n| nth_one_by_nibbles::<8>(x.into(), n),
+            |x, n| nth_one_by_counting::<8>(x.into(), n),
+        ],
+    );
+    check(inputs::all(), &[nth_one_by_nibbles::<16>, |x, n| nth_one_by_counting::<16>(x.into(), n)]);
+    check(inputs::samples(), &[nth_one_u32_by_sums, nth_one_u32_by_clearing, nth_one_by_counting::<32>]);
+    check(inputs::samples(), &[nth_one_u64_by_sums, |x, n| nth_one_by_halves(x, n, nth_one_u32_by_clearing)]);
+}
+
+#[test]
 #[ignore = "takes a minute; run it with `cargo xtask exhaustive`"]
 fn every_u32() {
     let halves: Vec<_> = inputs::all::<u16>().map(Expected::of).collect();

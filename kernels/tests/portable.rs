@@ -52,3 +52,17 @@ fn tiles_keep_padding_and_pointers() {
     check_tiles(8, |index| (1_u8, index as u16), |element| element.1.into());
     check_tiles(6, |index| [index as u8; 3], |element| element[2].into());
 }
+
+/// Miri stops at `asm!`, so it passes only if they find the portable code by themselves.
+#[test]
+fn the_public_functions() {
+    let source: Vec<u32> = (0..256).collect();
+    let mut data = source.clone();
+    bitrev::permute(&mut data).unwrap();
+    bitrev::brev_each(&mut data);
+    assert!(data.iter().zip(&source).all(|(&moved, &index)| moved == index << 24));
+
+    let (bitmap, mut kept) = (bitrev::Bitmap::from_array(&[0x77_u8; 32]), [0; 192]);
+    assert_eq!(bitmap.filter_into(&source, &mut kept), Ok(192));
+    assert!(bitmap.ones().eq(kept.map(|value| value as usize)));
+}

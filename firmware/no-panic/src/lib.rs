@@ -21,15 +21,23 @@ fn panic(_: &core::panic::PanicInfo) -> ! {
 /// Keeps every method of a bitmap and its iterators.
 pub fn bitmaps<W: Word, O: BitOrder, P: Position>() {
     keep!(Bitmap::<W>::new, Bitmap::<W>::from_words, Bitmap::<W, O>::slice, Bitmap::<W, O>::get);
+    keep!(
+        Bitmap::<W>::from_array::<4>,
+        Bitmap::<W, O>::filter_into::<P>,
+        Bitmap::<W, O>::filter_into_uninit::<P>
+    );
     keep!(Bitmap::<W, O>::count_ones, Bitmap::<W, O>::count_zeros, Bitmap::<W, O>::positions_into::<P>);
     keep!(
         Bitmap::<W, O>::next_one,
         Bitmap::<W, O>::next_zero,
+        Bitmap::<W, O>::next_zero_run,
         Bitmap::<W, O>::prev_one,
         Bitmap::<W, O>::prev_zero
     );
     keep!(Bitmap::<W, O>::ones, Bitmap::<W, O>::zeros, Bitmap::<W, O>::runs, Runs::<W, O>::next);
     keep!(Ones::<W, O>::next, Ones::<W, O>::fill::<P>, Ones::<W, O>::size_hint, Ones::<W, O>::sum::<usize>);
+    keep!(Bitmap::<W>::msb_first, Bitmap::<W, O>::len, Bitmap::<W, O>::is_empty);
+    keep!(Bitmap::<W, O>::positions_into_uninit::<P>);
     keep!(Zeros::<W, O>::next_back, Zeros::<W, O>::nth, Zeros::<W, O>::count);
 }
 

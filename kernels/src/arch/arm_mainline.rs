@@ -6,6 +6,6 @@ use super::fallback::*;
 use super::opaque;
 
 primitives! {
-    fn ctz_u64(x: u64) -> u32 = ctz_by_halves(x, |half| ctz_u32(opaque(half)));
-    fn ctz_u128(x: u128) -> u32 = ctz_by_halves(x, ctz_u64);
+    fn ctz_u64(x: u64) -> u32 = ctz_by_halves(x, #[inline(always)] |half| ctz_u32(opaque(half)));
+    fn ctz_u128(x: u128) -> u32 = ctz_by_halves(x, inlined!(ctz_u64));
 }

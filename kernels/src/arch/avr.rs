@@ -68,20 +68,20 @@ const TABLES: bool = cfg!(feature = "tables");
 
 primitives! {
     fn brev_u8(x: u8) -> u8 = if TABLES { brev_u8_by_table(x) } else { brev_u8_by_rotation(x) };
-    fn brev_u16(x: u16) -> u16 = if TABLES { brev_by_halves(x, brev_u8) } else { brev_u16_by_rotation(x) };
-    fn brev_u32(x: u32) -> u32 = brev_by_halves(x, brev_u16);
-    fn brev_u64(x: u64) -> u64 = brev_by_halves(x, brev_u32);
-    fn brev_u128(x: u128) -> u128 = brev_by_halves(x, brev_u64);
+    fn brev_u16(x: u16) -> u16 = if TABLES { brev_by_halves(x, inlined!(brev_u8)) } else { brev_u16_by_rotation(x) };
+    fn brev_u32(x: u32) -> u32 = brev_by_halves(x, inlined!(brev_u16));
+    fn brev_u64(x: u64) -> u64 = brev_by_halves(x, inlined!(brev_u32));
+    fn brev_u128(x: u128) -> u128 = brev_by_halves(x, inlined!(brev_u64));
 
     fn ctz_u8(x: u8) -> u32 = if TABLES { ctz_u8_by_table(x) } else { ctz_u8_by_nibbles(opaque(x)) };
-    fn ctz_u16(x: u16) -> u32 = ctz_by_halves(x, ctz_u8);
-    fn ctz_u32(x: u32) -> u32 = ctz_by_halves(x, ctz_u16);
-    fn ctz_u64(x: u64) -> u32 = ctz_by_halves(x, ctz_u32);
-    fn ctz_u128(x: u128) -> u32 = ctz_by_halves(x, ctz_u64);
+    fn ctz_u16(x: u16) -> u32 = ctz_by_halves(x, inlined!(ctz_u8));
+    fn ctz_u32(x: u32) -> u32 = ctz_by_halves(x, inlined!(ctz_u16));
+    fn ctz_u64(x: u64) -> u32 = ctz_by_halves(x, inlined!(ctz_u32));
+    fn ctz_u128(x: u128) -> u32 = ctz_by_halves(x, inlined!(ctz_u64));
 
     fn clz_u8(x: u8) -> u32 = clz_u8_by_nibbles(opaque(x));
-    fn clz_u16(x: u16) -> u32 = clz_by_halves(x, clz_u8);
-    fn clz_u32(x: u32) -> u32 = clz_by_halves(x, clz_u16);
-    fn clz_u64(x: u64) -> u32 = clz_by_halves(x, clz_u32);
-    fn clz_u128(x: u128) -> u32 = clz_by_halves(x, clz_u64);
+    fn clz_u16(x: u16) -> u32 = clz_by_halves(x, inlined!(clz_u8));
+    fn clz_u32(x: u32) -> u32 = clz_by_halves(x, inlined!(clz_u16));
+    fn clz_u64(x: u64) -> u32 = clz_by_halves(x, inlined!(clz_u32));
+    fn clz_u128(x: u128) -> u32 = clz_by_halves(x, inlined!(clz_u64));
 }

@@ -2,23 +2,28 @@
 
 macro_rules! builtin {
     ($word:ty: $brev:ident $ctz:ident $clz:ident $popc:ident $ffs:ident) => {
-        #[inline]
+        #[cfg_attr(for_size, inline(always))]
+        #[cfg_attr(not(for_size), inline)]
         pub(crate) fn $brev(x: $word) -> $word {
             x.reverse_bits()
         }
-        #[inline]
+        #[cfg_attr(for_size, inline(always))]
+        #[cfg_attr(not(for_size), inline)]
         pub(crate) fn $ctz(x: $word) -> u32 {
             x.trailing_zeros()
         }
-        #[inline]
+        #[cfg_attr(for_size, inline(always))]
+        #[cfg_attr(not(for_size), inline)]
         pub(crate) fn $clz(x: $word) -> u32 {
             x.leading_zeros()
         }
-        #[inline]
+        #[cfg_attr(for_size, inline(always))]
+        #[cfg_attr(not(for_size), inline)]
         pub(crate) fn $popc(x: $word) -> u32 {
             x.count_ones()
         }
-        #[inline]
+        #[cfg_attr(for_size, inline(always))]
+        #[cfg_attr(not(for_size), inline)]
         pub(crate) fn $ffs(x: $word) -> u32 {
             if x == 0 { 0 } else { super::fallback::add_counts(super::$ctz(x), 1) }
         }

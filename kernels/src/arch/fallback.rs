@@ -1,40 +1,9 @@
 //! The software algorithms that microcontrollers choose from. They compile everywhere, so that the host can
 //! prove them.
 
+pub use super::halves::*;
 use super::opaque::opaque;
 use super::table::{self, SEAL};
-
-/// An unsigned integer that splits in two.
-pub trait Halves: Copy {
-    /// The type of each half.
-    type Half: Copy + Default + PartialEq;
-    /// The width of each half.
-    const HALF_BITS: u32;
-    /// The low half and the high half.
-    fn split(self) -> (Self::Half, Self::Half);
-    /// The inverse of `split`.
-    fn join(low: Self::Half, high: Self::Half) -> Self;
-}
-
-macro_rules! halves {
-    ($($word:ty => $half:ty),+) => {$(
-        impl Halves for $word {
-            type Half = $half;
-            const HALF_BITS: u32 = <$half>::BITS;
-
-            #[inline(always)]
-            fn split(self) -> ($half, $half) {
-                (self as $half, (self >> <$half>::BITS) as $half)
-            }
-            #[inline(always)]
-            fn join(low: $half, high: $half) -> Self {
-                Self::from(low) | (Self::from(high) << <$half>::BITS)
-            }
-        }
-    )+};
-}
-
-halves!(u16 => u8, u32 => u16, u64 => u32, u128 => u64);
 
 /// Adds two bit counts in one register, where a `u32` would take two or four.
 #[inline(always)]
@@ -44,13 +13,6 @@ pub(super) fn add_counts(a: u32, b: u32) -> u32 {
     } else {
         (a as usize).wrapping_add(b as usize) as u32
     }
-}
-
-/// Reverses each half and exchanges them.
-#[inline(always)]
-pub fn brev_by_halves<T: Halves>(x: T, brev: impl Fn(T::Half) -> T::Half) -> T {
-    let (low, high) = x.split();
-    T::join(brev(high), brev(low))
 }
 
 /// Counts in the low half, unless it is zero.
@@ -76,17 +38,17 @@ pub fn brev_u8_by_table(x: u8) -> u8 {
 /// Two look-ups in 16 bytes.
 #[inline(always)]
 pub fn brev_u8_by_nibbles(x: u8) -> u8 {
-    let reversed = |nibble: u8| table::REVERSED_NIBBLE.get(nibble.into());
-    (reversed(x & 15) << 4) | reversed(x >> 4)
+    (table::REVERSED_NIBBLE.get((x & 15).into()) << 4) | table::REVERSED_NIBBLE.get((x >> 4).into())
 }
 
 /// Knuth's reversal: a rotation and three exchanges, one step fewer than the usual ladder.
 #[inline(always)]
 pub fn brev_u32_by_exchanges(x: u32) -> u32 {
-    let exchange = |x: u32, distance: u32, mask: u32| {
+    #[inline(always)]
+    fn exchange(x: u32, distance: u32, mask: u32) -> u32 {
         let differing = (x ^ (x >> distance)) & mask;
         x ^ (differing | (differing << distance))
-    };
+    }
     exchange(exchange(exchange(x.rotate_left(15), 10, 0x003f_801f), 4, 0x0e03_8421), 2, 0x2248_8842)
 }
 
@@ -99,8 +61,17 @@ pub fn ctz_u8_by_table(x: u8) -> u32 {
 /// One test and a look-up in 16 bytes.
 #[inline(always)]
 pub fn ctz_u8_by_nibbles(x: u8) -> u32 {
-    let count = |nibble: u8| u32::from(table::CTZ_OF_NIBBLE.get(nibble.into()));
-    if x & 15 != 0 { count(x & 15) } else { add_counts(count(x >> 4), 4) }
+    if x & 15 != 0 { ctz_of_nibble(x & 15) } else { add_counts(ctz_of_nibble(x >> 4), 4) }
+}
+
+#[inline(always)]
+fn ctz_of_nibble(nibble: u8) -> u32 {
+    table::CTZ_OF_NIBBLE.get(nibble.into()).into()
+}
+
+#[inline(always)]
+fn clz_of_nibble(nibble: usize) -> u32 {
+    table::CLZ_OF_NIBBLE.get(nibble).into()
 }
 
 /// Seal's hash of the lowest set bit, and a look-up in 64 bytes.
@@ -126,23 +97,19 @@ fn unhash(product: u32) -> u32 {
 /// One test and a look-up in 16 bytes.
 #[inline(always)]
 pub fn clz_u8_by_nibbles(x: u8) -> u32 {
-    let count = |nibble: u8| u32::from(table::CLZ_OF_NIBBLE.get(nibble.into()));
-    if x >> 4 != 0 { count(x >> 4) } else { add_counts(count(x), 4) }
+    if x >> 4 != 0 { clz_of_nibble((x >> 4).into()) } else { add_counts(clz_of_nibble(x.into()), 4) }
 }
 
 /// Finds the highest nibble that is not zero by bisection, then looks it up in 16 bytes. `x` has `BITS` bits.
 #[inline(always)]
 pub fn clz_by_bisection<const BITS: u32>(mut x: u32) -> u32 {
     let mut skipped = BITS - 4;
-    let mut narrow = |bits: u32| {
-        if bits < BITS && x >> bits != 0 {
+    unroll!(STEP {
+        if (STEP as u32) < BITS && x >> STEP != 0 {
             // A branch is shorter than the selects that LLVM would make of it.
-            x = opaque(x >> bits);
-            skipped -= bits;
+            x = opaque(x >> STEP);
+            skipped -= STEP as u32;
         }
-    };
-    narrow(16);
-    narrow(8);
-    narrow(4);
-    skipped + u32::from(table::CLZ_OF_NIBBLE.get(x as usize))
+    } 16 8 4);
+    skipped + clz_of_nibble(x as usize)
 }

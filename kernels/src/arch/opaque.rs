@@ -33,4 +33,4 @@ macro_rules! register {
 
 register!(u8 => reg if mcu = "avr");
 register!(u32 => reg if any(mcu = "arm_baseline", mcu = "arm_mainline", mcu = "riscv32"));
-register!(usize, *mut u8 => reg if not(any(mcu = "none", mcu = "avr")));
+register!(usize, *mut u8 => reg if all(mcu, not(mcu = "avr")));

@@ -54,7 +54,14 @@ const fn unhash(hash: usize) -> u32 {
     count
 }
 
+/// The bits of `nibble` up to and including its `n`th set one, counted from 0. For `n` = 3 it is the count of its set
+/// bits, which is the same where there is such a bit.
+const fn bits_through_nth_one(nibble: u8, n: u32) -> u32 {
+    if n == 3 { nibble.count_ones() } else { crate::soft::nth_one_u8(nibble, n) + 1 }
+}
+
 tables! {
+    BITS_THROUGH_NTH_ONE: [64] = |index| bits_through_nth_one(index as u8 % 16, index as u32 / 16);
     REVERSED_BYTE: [256] = |byte| (byte as u8).reverse_bits();
     REVERSED_NIBBLE: [16] = |nibble| (nibble as u8).reverse_bits() >> 4;
     CTZ_OF_BYTE: [256] = |byte| (byte as u8).trailing_zeros();

@@ -1,11 +1,13 @@
 //! NEON.
 
 use core::arch::aarch64::*;
+use core::arch::asm;
 use core::mem::transmute;
 
 use super::decode::Widen;
 use super::position::Position;
 use super::section::{LINE_CHUNKS, Scan};
+use super::squeeze::Squeeze;
 use crate::Word;
 use crate::each::Lanes;
 use crate::simd::Neon;
@@ -56,6 +58,36 @@ impl Widen for Neon {
                         vst1q_u64(to.add(2).cast(), vaddw_high_u32(base, half));
                     }
                 }
+            }
+        }
+    }
+}
+
+impl Squeeze for Neon {
+    #[inline(always)]
+    unsafe fn shuffle<const BYTES: usize>(self, offsets: &[u8; BYTES], from: *const u8, to: *mut u8) {
+        macro_rules! shuffle {
+            ($($line:literal),+) => {
+                asm!($($line,)+ offsets = in(reg) offsets, from = in(reg) from, to = in(reg) to, a = out(vreg) _,
+                    b = out(vreg) _, options(nostack, preserves_flags))
+            };
+        }
+        // SAFETY: the target has NEON, and the caller vouches for the bytes.
+        unsafe {
+            if BYTES == 8 {
+                shuffle!(
+                    "ldr {a:d}, [{from}]",
+                    "ldr {b:d}, [{offsets}]",
+                    "tbl {a:v}.8b, {{{a:v}.16b}}, {b:v}.8b",
+                    "str {a:d}, [{to}]"
+                );
+            } else {
+                shuffle!(
+                    "ldr {a:q}, [{from}]",
+                    "ldr {b:q}, [{offsets}]",
+                    "tbl {a:v}.16b, {{{a:v}.16b}}, {b:v}.16b",
+                    "str {a:q}, [{to}]"
+                );
             }
         }
     }

@@ -54,6 +54,21 @@ impl<'a, W: Word> Bitmap<'a, W> {
             None => Err(Error::TooManyBits { bytes: size_of_val(words) }),
         }
     }
+
+    /// The view of all of an array, which cannot fail. With more bits than a `usize` can count, the call does not
+    /// compile.
+    ///
+    /// ```
+    /// const PRIMES: bitrev::Bitmap<u8> = bitrev::Bitmap::from_array(&[0xac, 0x28]);
+    /// assert_eq!(PRIMES.next_one(8), Some(11));
+    /// ```
+    #[inline]
+    #[must_use]
+    pub const fn from_array<const N: usize>(words: &'a [W; N]) -> Self {
+        let len =
+            const { size_of::<[W; N]>().checked_mul(8).expect("from_array: a usize cannot count the bits") };
+        Self { words, offset: 0, len, order: PhantomData }
+    }
 }
 
 impl<'a, W: Word, O: BitOrder> Bitmap<'a, W, O> {
@@ -153,7 +168,8 @@ impl<'a, W: Word, O: BitOrder> Bitmap<'a, W, O> {
     /// assert_eq!([2, 3, 7].map(|from| ready.next_one(from)), [Some(2), Some(6), None]);
     /// # Ok::<(), bitrev::Error>(())
     /// ```
-    #[inline]
+    #[cfg_attr(for_size, inline(always))]
+    #[cfg_attr(not(for_size), inline)]
     #[must_use]
     #[doc(alias("find_next_bit", "nextSetBit", "first_one"))]
     pub fn next_one(&self, from: usize) -> Option<usize> {
@@ -168,7 +184,8 @@ impl<'a, W: Word, O: BitOrder> Bitmap<'a, W, O> {
     /// assert_eq!(bitrev::Bitmap::new(&slots_in_use, 0, 11)?.next_zero(0), None);
     /// # Ok::<(), bitrev::Error>(())
     /// ```
-    #[inline]
+    #[cfg_attr(for_size, inline(always))]
+    #[cfg_attr(not(for_size), inline)]
     #[must_use]
     #[doc(alias("find_next_zero_bit", "nextClearBit", "first_zero", "ffz"))]
     pub fn next_zero(&self, from: usize) -> Option<usize> {
@@ -211,7 +228,8 @@ impl<'a, W: Word, O: BitOrder> Bitmap<'a, W, O> {
     /// assert_eq!(selected.ones().map(|row| prices[row]).sum::<i32>(), 60);
     /// # Ok::<(), bitrev::Error>(())
     /// ```
-    #[inline]
+    #[cfg_attr(for_size, inline(always))]
+    #[cfg_attr(not(for_size), inline)]
     #[doc(alias("iter_ones", "set_indices"))]
     pub fn ones(&self) -> Ones<'a, W, O> {
         Ones::new(*self)
@@ -224,7 +242,8 @@ impl<'a, W: Word, O: BitOrder> Bitmap<'a, W, O> {
     /// assert_eq!(nulls.rev().collect::<Vec<_>>(), [4, 2, 0]);
     /// # Ok::<(), bitrev::Error>(())
     /// ```
-    #[inline]
+    #[cfg_attr(for_size, inline(always))]
+    #[cfg_attr(not(for_size), inline)]
     #[doc(alias("iter_zeros", "zeroes"))]
     pub fn zeros(&self) -> Zeros<'a, W, O> {
         Zeros::new(*self)
@@ -257,8 +276,8 @@ impl<'a, W: Word, O: BitOrder> Bitmap<'a, W, O> {
     /// assert_eq!(rows, [1, 4, 7, u32::MAX]);
     /// # Ok::<(), bitrev::Error>(())
     /// ```
-    #[cfg_attr(vectors, inline(always))]
-    #[cfg_attr(not(vectors), inline)]
+    #[cfg_attr(any(target_arch = "x86_64", target_arch = "aarch64"), inline(always))]
+    #[cfg_attr(not(any(target_arch = "x86_64", target_arch = "aarch64")), inline)]
     #[doc(alias("nonzero", "flatnonzero", "extract_setbits", "selection_vector"))]
     pub fn positions_into<P: Position>(&self, output: &mut [P]) -> Result<usize, Error> {
         // SAFETY: only positions are written.
@@ -281,13 +300,58 @@ impl<'a, W: Word, O: BitOrder> Bitmap<'a, W, O> {
     /// assert_eq!(rows, [1, 4, 7]);
     /// # Ok::<(), bitrev::Error>(())
     /// ```
-    #[cfg_attr(vectors, inline(always))]
-    #[cfg_attr(not(vectors), inline)]
+    #[cfg_attr(any(target_arch = "x86_64", target_arch = "aarch64"), inline(always))]
+    #[cfg_attr(not(any(target_arch = "x86_64", target_arch = "aarch64")), inline)]
     pub fn positions_into_uninit<'o, P: Position>(
         &self,
         output: &'o mut [MaybeUninit<P>],
     ) -> Result<&'o mut [P], Error> {
         run::positions_into(Level::best, *self, output)
+    }
+
+    /// Writes the `values` whose bits are set to the start of `output`, in order, and gives their count. Nothing is
+    /// written past the count.
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::ValuesLen`] unless `values` is as long as the view.
+    /// - [`Error::OutputTooShort`], with the length needed. Part or all of `output` may have been written.
+    ///
+    /// ```
+    /// let mut cheap = [0.0; 4];
+    /// let count = bitrev::Bitmap::new(&[0b1001_u8], 0, 4)?.filter_into(&[1.5, 80.0, 95.0, 2.5], &mut cheap)?;
+    /// assert_eq!(cheap[..count], [1.5, 2.5]);
+    /// # Ok::<(), bitrev::Error>(())
+    /// ```
+    #[inline]
+    #[doc(alias("compress", "compact", "copy_if", "boolean_mask"))]
+    pub fn filter_into<T: Copy>(&self, values: &[T], output: &mut [T]) -> Result<usize, Error> {
+        // SAFETY: only copies of the values are written.
+        self.filter_into_uninit(values, unsafe { as_uninit_mut(output) }).map(|kept| kept.len())
+    }
+
+    /// [`filter_into`](Self::filter_into) for an output that needs no zeroing first. Gives the part that it has written.
+    ///
+    /// # Errors
+    ///
+    /// As for that method.
+    ///
+    /// ```
+    /// let selected = bitrev::Bitmap::new(&[0b110_u8], 0, 3)?;
+    /// let mut kept = Vec::with_capacity(selected.count_ones());
+    /// let count = selected.filter_into_uninit(&["a", "b", "c"], kept.spare_capacity_mut())?.len();
+    /// // SAFETY: that many have been written.
+    /// unsafe { kept.set_len(count) };
+    /// assert_eq!(kept, ["b", "c"]);
+    /// # Ok::<(), bitrev::Error>(())
+    /// ```
+    #[inline]
+    pub fn filter_into_uninit<'o, T: Copy>(
+        &self,
+        values: &[T],
+        output: &'o mut [MaybeUninit<T>],
+    ) -> Result<&'o mut [T], Error> {
+        run::filter_into(Level::best, *self, values, output)
     }
 }
 

@@ -5,6 +5,7 @@ use core::ops::Range;
 
 use super::order::{LsbFirst, Order};
 use crate::Word;
+use crate::target::VECTORS;
 
 pub(super) const CHUNK_BITS: usize = usize::BITS as usize;
 
@@ -18,7 +19,7 @@ pub(super) struct Chunks<'a, W, O, const SET: bool> {
 impl<'a, W: Word, O: Order, const SET: bool> Chunks<'a, W, O, SET> {
     const INVERSION: usize = if SET { 0 } else { usize::MAX };
 
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn new(words: &'a [W]) -> Self {
         Self { words, order: PhantomData }
     }
@@ -28,7 +29,7 @@ impl<'a, W: Word, O: Order, const SET: bool> Chunks<'a, W, O, SET> {
     /// # Safety
     ///
     /// Its first bit lies within the words.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) unsafe fn clipped(self, index: usize) -> usize {
         let span = span::<W>(index);
         debug_assert!(span.start < self.words.len());
@@ -37,7 +38,7 @@ impl<'a, W: Word, O: Order, const SET: bool> Chunks<'a, W, O, SET> {
             if W::WIDTH >= usize::BITS || span.end <= self.words.len() {
                 return self.whole(index);
             }
-            if cfg!(vectors) && size_of_val(self.words) >= size_of::<usize>() {
+            if VECTORS && size_of_val(self.words) >= size_of::<usize>() {
                 // The words' last bytes take one load, and no loop whose length would be mispredicted.
                 let last = Self::new(self.words.get_unchecked(self.words.len() - span.len()..)).whole(0);
                 let before = (span.end - self.words.len()) * W::WIDTH as usize;
@@ -54,7 +55,7 @@ impl<'a, W: Word, O: Order, const SET: bool> Chunks<'a, W, O, SET> {
     /// # Safety
     ///
     /// It lies wholly within the words.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) unsafe fn whole(self, index: usize) -> usize {
         debug_assert!(span::<W>(index).end <= self.words.len());
         // SAFETY: the caller's condition.
@@ -72,14 +73,14 @@ impl<'a, W: Word, O: Order, const SET: bool> Chunks<'a, W, O, SET> {
     /// # Safety
     ///
     /// As for that function.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) unsafe fn unordered(self, index: usize) -> usize {
         debug_assert!(span::<W>(index).end <= self.words.len());
         let pieces = (W::WIDTH as usize).div_ceil(CHUNK_BITS);
         let index = if O::MSB_FIRST { index ^ (pieces - 1) } else { index };
         // SAFETY: the chunk lies within the words, which are plain bytes.
         let bits = unsafe {
-            if cfg!(vectors) {
+            if VECTORS {
                 // The compiler would merge narrow loads too, but only after it has declined to inline them.
                 self.words.as_ptr().cast::<usize>().add(index).read_unaligned()
             } else {
@@ -94,8 +95,8 @@ impl<'a, W: Word, O: Order, const SET: bool> Chunks<'a, W, O, SET> {
     /// # Safety
     ///
     /// All lie wholly within the words.
-    #[cfg(vectors)]
-    #[cfg_attr(optimised, inline(always))]
+    #[allow(dead_code, reason = "only vector code loads several")]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) unsafe fn several<const N: usize>(self, index: usize) -> [usize; N] {
         let mut chunks = [0; N];
         for (step, chunk) in chunks.iter_mut().enumerate() {
@@ -106,8 +107,8 @@ impl<'a, W: Word, O: Order, const SET: bool> Chunks<'a, W, O, SET> {
     }
 
     /// Where chunk `index` would be, for a prefetch.
-    #[cfg(vectors)]
-    #[cfg_attr(optimised, inline(always))]
+    #[allow(dead_code, reason = "only vector code prefetches")]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn address(self, index: usize) -> *const usize {
         self.words.as_ptr().cast::<usize>().wrapping_add(index)
     }
@@ -117,19 +118,19 @@ impl<'a, W: Word, O: Order, const SET: bool> Chunks<'a, W, O, SET> {
     /// # Safety
     ///
     /// They lie wholly within the words.
-    #[cfg(vectors)]
     #[cold]
     #[inline(never)]
     pub(super) unsafe fn gap<const FORWARD: bool>(self, chunks: Range<usize>, level: usize) -> usize {
         const STEP: usize = 32;
         let is_level = |step: &usize| {
             let first = if FORWARD { chunks.start + step * STEP } else { chunks.end - (step + 1) * STEP };
+            // Not `several`: cuda-oxide would keep its array on the stack.
             // SAFETY: the step lies within the range.
-            let step = unsafe { self.several::<STEP>(first) };
+            let step = (0..STEP).map(|at| unsafe { self.unordered(first + at) });
             if level == 0 {
-                step.iter().fold(0, |any, bits| any | bits) == 0
+                step.fold(0, |any, bits| any | bits) == 0
             } else {
-                step.iter().fold(level, |all, bits| all & bits) == level
+                step.fold(level, |all, bits| all & bits) == level
             }
         };
         (0..chunks.len() / STEP).take_while(is_level).count() * STEP
@@ -137,7 +138,7 @@ impl<'a, W: Word, O: Order, const SET: bool> Chunks<'a, W, O, SET> {
 }
 
 /// The words that hold chunk `index`.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn span<W: Word>(index: usize) -> Range<usize> {
     let width = W::WIDTH as usize;
     let (start, len) = if width > CHUNK_BITS {
@@ -149,12 +150,23 @@ fn span<W: Word>(index: usize) -> Range<usize> {
 }
 
 /// Chunk `index` from the words in its [`span`]. Fewer words fill its low bits.
-#[cfg_attr(optimised, inline(always))]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn pack<W: Word, O: Order>(words: &[W], index: usize) -> usize {
     let width = W::WIDTH as usize;
     if width >= CHUNK_BITS {
         let piece = if O::MSB_FIRST { !index } else { index } % (width / CHUNK_BITS);
-        return words.first().map_or(0, |word| word.shift_down((piece * CHUNK_BITS) as u32).low_usize());
+        let Some(word) = words.first() else { return 0 };
+        return word.shift_down((piece * CHUNK_BITS) as u32).low_usize();
+    }
+    if cfg!(for_size) && words.len() == CHUNK_BITS / width {
+        // A build for size would keep the loop.
+        let mut chunk = 0;
+        unroll!(AT {
+            if let Some(word) = words.get(AT) {
+                chunk |= word.low_usize() << (width * if O::MSB_FIRST { words.len() - 1 - AT } else { AT });
+            }
+        } 0 1 2 3);
+        return chunk;
     }
     // For a whole span the compiler merges the loads.
     let push = |chunk: usize, word: &W| (chunk << width) | word.low_usize();

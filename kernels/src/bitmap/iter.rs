@@ -10,9 +10,11 @@ use super::order::{BitOrder, LsbFirst};
 use super::position::Position;
 use super::run;
 use super::scanner::Scanner;
+use super::tuning::MIN_BATCHED_CHUNKS;
 use super::view::Bitmap;
 use crate::simd::Level;
 use crate::slices::as_uninit_mut;
+use crate::target::VECTORS;
 use crate::{Error, Word};
 
 /// The positions of a bitmap's set bits, ascending. Made by [`Bitmap::ones`].
@@ -119,11 +121,13 @@ impl<W: Word, O: BitOrder, const SET: bool> Iterator for Ones<'_, W, O, SET> {
         self.last()
     }
 
-    #[cfg_attr(mcu = "none", inline)]
-    #[cfg_attr(not(mcu = "none"), inline(always))]
+    #[cfg_attr(not(mcu), inline)]
+    #[cfg_attr(mcu, inline(always))]
     fn fold<B, F: FnMut(B, usize) -> B>(self, folded: B, f: F) -> B {
-        #[cfg(vectors)]
-        if self.scanner.middle().len() >= 6 && u32::try_from(self.view_len).is_ok() {
+        if VECTORS
+            && self.scanner.middle().len() >= MIN_BATCHED_CHUNKS
+            && u32::try_from(self.view_len).is_ok()
+        {
             return run::fold_in_batches(self.scanner, folded, f);
         }
         self.scanner.fold(folded, f)

@@ -1,31 +1,40 @@
 //! The set and clear bits of a bitmap.
 //!
 //! One scanner serves both values and both bit orders: `chunks` reads the words so that it always looks for ones.
+//! Positions and filtered values come from one walk, which `walk.rs` describes, and differ only in their `sink`.
 
-#[cfg(neon_vectors)]
-mod aarch64;
 pub mod api;
-#[cfg(avx512_vectors)]
-mod avx512;
 mod chunks;
-#[cfg(vectors)]
-mod decode;
+mod few;
 mod iter;
 mod order;
 mod position;
 mod run;
 mod scanner;
 mod search;
-#[cfg(vectors)]
-mod section;
-#[cfg(vectors)]
-mod vector;
+mod sink;
+mod tuning;
 pub mod view;
-#[cfg(x86_vectors)]
-mod x86_64;
+mod zero_run;
+
+if_target!(vectors {
+    mod decode;
+    mod ladder;
+    mod section;
+    mod squeeze;
+    mod walk;
+});
+if_target!(x86_vectors {
+    mod avx512;
+    mod compress;
+    mod x86_64;
+});
+if_target!(neon_vectors {
+    mod aarch64;
+});
 
 #[doc(hidden)]
 pub mod internals {
     pub use super::iter::{fill, nth};
-    pub use super::run::{count_ones, positions_into};
+    pub use super::run::{count_ones, filter_into, positions_into};
 }

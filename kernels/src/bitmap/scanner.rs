@@ -8,9 +8,9 @@ use super::order::Order;
 use super::search::first_not_empty;
 use super::view::Bitmap;
 use crate::Word;
+use crate::target::VECTORS;
 
 /// Chunks that are tested one by one before a gap is again sought with vectors.
-#[cfg(vectors)]
 const WINDOW: usize = 256;
 
 /// What is left of a view: part of a chunk, whole chunks from `next` to `end`, and part of chunk `end`.
@@ -25,7 +25,7 @@ pub(super) struct Scanner<'a, W, O, const SET: bool> {
     /// The position of that chunk's first bit, wrapped if it lies before the view.
     pub(super) base: usize,
     next: usize,
-    #[cfg(vectors)]
+    /// Unused without vectors.
     window_end: usize,
     end: usize,
     /// What is left of chunk `end`, which is never full. It moves to `back` for a scan backwards.
@@ -37,7 +37,7 @@ pub(super) struct Scanner<'a, W, O, const SET: bool> {
 }
 
 impl<'a, W: Word, O: Order, const SET: bool> Scanner<'a, W, O, SET> {
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn new(Bitmap { words, offset, len, .. }: Bitmap<'a, W, O>) -> Self {
         let (chunks, stop) = (Chunks::new(words), offset + len);
         let (next, end) = (offset.div_ceil(CHUNK_BITS), stop / CHUNK_BITS);
@@ -57,8 +57,7 @@ impl<'a, W: Word, O: Order, const SET: bool> Scanner<'a, W, O, SET> {
             front,
             base: (offset.wrapping_neg() % CHUNK_BITS).wrapping_sub(CHUNK_BITS),
             next,
-            #[cfg(vectors)]
-            window_end: end.min(next + WINDOW),
+            window_end: if VECTORS { end.min(next + WINDOW) } else { 0 },
             end,
             last,
             back: 0,
@@ -67,8 +66,7 @@ impl<'a, W: Word, O: Order, const SET: bool> Scanner<'a, W, O, SET> {
     }
 
     /// The bits of a view that is not empty and lies within one chunk, from its first.
-    #[cfg(vectors)]
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn only_chunk(Bitmap { words, offset, len, .. }: Bitmap<'a, W, O>) -> Option<usize> {
         let spare = CHUNK_BITS.checked_sub(len).filter(|&spare| offset % CHUNK_BITS <= spare && len != 0)?;
         // SAFETY: the view starts within the words.
@@ -77,13 +75,13 @@ impl<'a, W: Word, O: Order, const SET: bool> Scanner<'a, W, O, SET> {
     }
 
     /// The whole chunks that are left. They lie within the words.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn middle(&self) -> Range<usize> {
         self.next..self.end
     }
 
     /// What is left of the chunk after those.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn last(&self) -> usize {
         match self.back {
             0 if self.next > self.end => 0,
@@ -93,7 +91,7 @@ impl<'a, W: Word, O: Order, const SET: bool> Scanner<'a, W, O, SET> {
     }
 
     /// Passes over whole chunks, and puts `front` in the place of the last of them.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn advance(&mut self, chunks: usize, front: usize) {
         self.next += chunks;
         self.base = self.base.wrapping_add(chunks * CHUNK_BITS);
@@ -101,7 +99,7 @@ impl<'a, W: Word, O: Order, const SET: bool> Scanner<'a, W, O, SET> {
     }
 
     /// Moves the front to the last chunk, which follows it; `false` if it is there already.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn enter_last(&mut self) -> bool {
         let exists = self.next == self.end;
         if exists {
@@ -114,13 +112,10 @@ impl<'a, W: Word, O: Order, const SET: bool> Scanner<'a, W, O, SET> {
     /// Moves the front to the next chunk that differs from `level`, which is 0 or all ones; `false` if there is none.
     ///
     /// A user's iterator around ours is inlined only while this stays small.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn seek(&mut self, level: usize) -> bool {
         loop {
-            #[cfg(vectors)]
-            let window_end = self.window_end;
-            #[cfg(not(vectors))]
-            let window_end = self.end;
+            let window_end = if VECTORS { self.window_end } else { self.end };
             if self.next < window_end {
                 // SAFETY: the chunk is in the middle.
                 let bits = unsafe { self.chunks.whole(self.next) };
@@ -131,8 +126,7 @@ impl<'a, W: Word, O: Order, const SET: bool> Scanner<'a, W, O, SET> {
                 }
                 continue;
             }
-            #[cfg(vectors)]
-            if self.next < self.end {
+            if VECTORS && self.next < self.end {
                 // SAFETY: so are these.
                 self.advance(unsafe { self.chunks.gap::<true>(self.middle(), level) }, self.front);
                 self.window_end = self.end.min(self.next + WINDOW);
@@ -143,7 +137,7 @@ impl<'a, W: Word, O: Order, const SET: bool> Scanner<'a, W, O, SET> {
     }
 
     /// Clears the first bit of the front, which has one, and gives its position.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn pop_front(&mut self) -> usize {
         let position = self.base.wrapping_add(crate::ctz(self.front) as usize);
         self.front &= self.front - 1;
@@ -151,7 +145,7 @@ impl<'a, W: Word, O: Order, const SET: bool> Scanner<'a, W, O, SET> {
     }
 
     /// Takes the first position.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn next(&mut self) -> Option<usize> {
         while self.front == 0 {
             self.seek(0).then_some(())?;
@@ -160,7 +154,7 @@ impl<'a, W: Word, O: Order, const SET: bool> Scanner<'a, W, O, SET> {
     }
 
     /// Folds what is left in plain nested loops.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn fold<B>(self, mut folded: B, mut f: impl FnMut(B, usize) -> B) -> B {
         let mut fold_chunk = {
             #[inline(always)]
@@ -183,7 +177,7 @@ impl<'a, W: Word, O: Order, const SET: bool> Scanner<'a, W, O, SET> {
     }
 
     /// Takes the last position.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn next_back(&mut self) -> Option<usize> {
         while self.back == 0 {
             if !self.seek_back() {
@@ -198,7 +192,7 @@ impl<'a, W: Word, O: Order, const SET: bool> Scanner<'a, W, O, SET> {
     }
 
     /// Moves the back to the last chunk that is not empty; `false` if only the front is left.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn seek_back(&mut self) -> bool {
         if self.next > self.end {
             return false;
@@ -211,8 +205,7 @@ impl<'a, W: Word, O: Order, const SET: bool> Scanner<'a, W, O, SET> {
                 self.end = first_not_empty::<W, O, SET, false>(self.chunks, self.end, self.next);
                 self.back = O::Reversed::to_lsb_first(self.chunks.whole(self.end));
             }
-            #[cfg(vectors)]
-            {
+            if VECTORS {
                 self.window_end = self.window_end.min(self.end);
             }
         }
@@ -223,20 +216,20 @@ impl<'a, W: Word, O: Order, const SET: bool> Scanner<'a, W, O, SET> {
     }
 
     /// The ones that are left.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn count(&self) -> usize {
         // SAFETY: the middle is whole chunks.
         unsafe { count(self.chunks, self.middle(), [self.front, self.last()]) }
     }
 
     /// Passes over `ones` ones, or as many as there are.
-    #[cfg_attr(optimised, inline(always))]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub(super) fn skip(&mut self, mut ones: usize) {
         /// Chunks that are counted at a time, on the way to a distant bit.
         const STEP: usize = 16;
         while let Some(rest) = ones.checked_sub(crate::popc(self.front) as usize) {
             ones = rest;
-            while cfg!(vectors) && self.middle().len() > STEP {
+            while VECTORS && self.middle().len() > STEP {
                 // No chunk has more ones than bits, so that many are safe to take without a test.
                 let chunks = (ones / CHUNK_BITS).clamp(STEP, self.middle().len()) / STEP * STEP;
                 // SAFETY: they are in the middle.
@@ -276,7 +269,7 @@ pub(super) unsafe fn count<W: Word, O: Order, const SET: bool>(
 ) -> usize {
     let mut ones = 0;
     for part in parts {
-        if cfg!(vectors) || part != 0 {
+        if VECTORS || part != 0 {
             ones += crate::popc(part) as usize;
         }
     }

@@ -4,9 +4,9 @@ use super::chunks::{CHUNK_BITS, Chunks};
 use super::order::Order;
 use super::view::Bitmap;
 use crate::Word;
+use crate::target::VECTORS;
 
 /// A gap of this many chunks is likely to go on, and is crossed with vectors.
-#[cfg(vectors)]
 const SHORT_GAP: usize = 32;
 
 /// The first position from `from` on, or back, whose bit is `SET`.
@@ -15,8 +15,11 @@ pub(super) fn nearest<W: Word, O: Order, const SET: bool, const FORWARD: bool>(
     bitmap @ Bitmap { words, offset, len, .. }: Bitmap<'_, W, O>,
     from: usize,
 ) -> Option<usize> {
-    if const { !cfg!(mcu = "none") && FORWARD && W::WIDTH >= usize::BITS } {
+    if const { cfg!(mcu) && FORWARD && W::WIDTH >= usize::BITS } {
         return next_in_whole_chunks::<W, O, SET>(bitmap, from);
+    }
+    if const { cfg!(mcu) && FORWARD } {
+        return next_in_narrow_words::<W, O, SET>(bitmap, from);
     }
     let from = if FORWARD { Some(from).filter(|&from| from < len)? } else { from.min(len.checked_sub(1)?) };
     let (start, stop) = (offset + from, if FORWARD { offset + len - 1 } else { offset });
@@ -48,8 +51,11 @@ fn next_in_whole_chunks<W: Word, O: Order, const SET: bool>(
 ) -> Option<usize> {
     let (chunks, start, stop) = (Chunks::<W, O, SET>::new(words), offset.saturating_add(from), offset + len);
     let end = stop.div_ceil(CHUNK_BITS);
-    // SAFETY: a chunk before `end` starts within the words, which are whole chunks.
-    let chunk = |index: usize| (index < end).then(|| unsafe { chunks.whole(index) });
+    let chunk = {
+        #[inline(always)]
+        // SAFETY: a chunk before `end` starts within the words, which are whole chunks.
+        |index: usize| if index < end { Some(unsafe { chunks.whole(index) }) } else { None }
+    };
     let mut index = start / CHUNK_BITS;
     let mut bits = chunk(index)? & O::mask_from(start % CHUNK_BITS);
     while bits == 0 {
@@ -57,7 +63,37 @@ fn next_in_whole_chunks<W: Word, O: Order, const SET: bool>(
         bits = chunk(index)?;
     }
     let position = index * CHUNK_BITS + O::first(bits);
-    (stop % CHUNK_BITS == 0 || position < stop).then(|| position - offset)
+    if stop % CHUNK_BITS == 0 || position < stop { Some(position - offset) } else { None }
+}
+
+/// The same for words narrower than a register. It takes them singly, since a small core gains less by packing them
+/// than a short search loses.
+#[inline(always)]
+fn next_in_narrow_words<W: Word, O: Order, const SET: bool>(
+    Bitmap { words, offset, len, .. }: Bitmap<'_, W, O>,
+    from: usize,
+) -> Option<usize> {
+    let (width, start, stop) = (W::WIDTH as usize, offset.saturating_add(from), offset + len);
+    let (end, all) = (stop.div_ceil(width), usize::MAX >> CHUNK_BITS.saturating_sub(width));
+    let inversion = if SET { 0 } else { all };
+    let mut index = start / width;
+    if index >= end {
+        return None;
+    }
+    let ahead = if O::MSB_FIRST { all >> (start % width) } else { usize::MAX << (start % width) };
+    // SAFETY: the words before `end` hold the view.
+    let mut bits = (unsafe { words.get_unchecked(index) }.low_usize() ^ inversion) & ahead;
+    while bits == 0 {
+        index += 1;
+        if index >= end {
+            return None;
+        }
+        // SAFETY: as above.
+        bits = unsafe { words.get_unchecked(index) }.low_usize() ^ inversion;
+    }
+    let word = W::from_count(bits as u32);
+    let position = index * width + if O::MSB_FIRST { word.clz() } else { word.ctz() } as usize;
+    if stop % width == 0 || position < stop { Some(position - offset) } else { None }
 }
 
 /// The first chunk after `index`, on the way to `stop`, that is not empty; or else `stop`.
@@ -74,8 +110,7 @@ pub(super) unsafe fn first_not_empty<W: Word, O: Order, const SET: bool, const F
     debug_assert!(if FORWARD { index < stop } else { index > stop });
     let moved =
         |index: usize, by: usize| if FORWARD { index.wrapping_add(by) } else { index.wrapping_sub(by) };
-    #[cfg(vectors)]
-    {
+    if VECTORS {
         const STEP: usize = 8;
         let (distance, mut steps) = (|index: usize| if FORWARD { stop - index } else { index - stop }, 0);
         while distance(index) > STEP {

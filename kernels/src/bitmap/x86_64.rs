@@ -1,11 +1,13 @@
 //! SSSE3 and AVX2.
 
+use core::arch::asm;
 use core::arch::x86_64::*;
 use core::mem::transmute;
 
 use super::decode::Widen;
 use super::position::Position;
 use super::section::{LINE_CHUNKS, Scan};
+use super::squeeze::{BIT_NUMBERS, Squeeze, by_shuffles, selections};
 use crate::Word;
 use crate::each::Lanes;
 use crate::simd::{Avx2, Ssse3};
@@ -118,28 +120,140 @@ impl Widen for Avx2 {
         let base = base.low_usize();
         // SAFETY: `self` proves the feature, and the stores cover eight positions.
         unsafe {
-            let indices = _mm_loadl_epi64(indices.as_ptr().cast());
+            // Added to the base, each offset would get a broadcast of its own.
+            let indices = _mm_add_epi8(_mm_loadl_epi64(indices.as_ptr().cast()), _mm_set1_epi8(offset as i8));
             match P::WIDTH {
                 16 => _mm_storeu_si128(
                     to.cast(),
-                    _mm_add_epi16(
-                        _mm_cvtepu8_epi16(indices),
-                        _mm_add_epi16(_mm_set1_epi16(base as i16), _mm_set1_epi16(offset.into())),
-                    ),
+                    _mm_add_epi16(_mm_cvtepu8_epi16(indices), _mm_set1_epi16(base as i16)),
                 ),
-                32 => {
-                    let base =
-                        _mm256_add_epi32(_mm256_set1_epi32(base as i32), _mm256_set1_epi32(offset.into()));
-                    _mm256_storeu_si256(to.cast(), _mm256_add_epi32(_mm256_cvtepu8_epi32(indices), base));
-                }
+                32 => _mm256_storeu_si256(
+                    to.cast(),
+                    _mm256_add_epi32(_mm256_cvtepu8_epi32(indices), _mm256_set1_epi32(base as i32)),
+                ),
                 _ => {
-                    let base =
-                        _mm256_add_epi64(_mm256_set1_epi64x(base as i64), _mm256_set1_epi64x(offset.into()));
                     for (half, to) in [(indices, to), (_mm_srli_epi64::<32>(indices), to.add(4))] {
-                        _mm256_storeu_si256(to.cast(), _mm256_add_epi64(_mm256_cvtepu8_epi64(half), base));
+                        let positions =
+                            _mm256_add_epi64(_mm256_cvtepu8_epi64(half), _mm256_set1_epi64x(base as i64));
+                        _mm256_storeu_si256(to.cast(), positions);
                     }
                 }
             }
         }
+    }
+}
+
+/// One instruction for each line: from `[{from}]` by `[{offsets}]` to `[{to}]`, in the registers `{a}` and `{b}`.
+macro_rules! shuffle {
+    ($class:ident, $offsets:expr, $from:expr, $to:expr, $($line:literal),+) => {
+        asm!($($line,)+ offsets = in(reg) $offsets, from = in(reg) $from, to = in(reg) $to, a = out($class) _,
+            b = out($class) _, options(nostack, preserves_flags))
+    };
+}
+
+impl Squeeze for Ssse3 {
+    #[inline(always)]
+    unsafe fn shuffle<const BYTES: usize>(self, offsets: &[u8; BYTES], from: *const u8, to: *mut u8) {
+        // SAFETY: `self` proves the feature, and the caller vouches for the bytes.
+        unsafe {
+            if BYTES == 8 {
+                shuffle!(
+                    xmm_reg,
+                    offsets,
+                    from,
+                    to,
+                    "movq {a}, [{from}]",
+                    "movq {b}, [{offsets}]",
+                    "pshufb {a}, {b}",
+                    "movq [{to}], {a}"
+                );
+            } else {
+                shuffle!(
+                    xmm_reg,
+                    offsets,
+                    from,
+                    to,
+                    "movdqu {a}, [{from}]",
+                    "movdqu {b}, [{offsets}]",
+                    "pshufb {a}, {b}",
+                    "movdqu [{to}], {a}"
+                );
+            }
+        }
+    }
+}
+
+impl Squeeze for Avx2 {
+    #[inline(always)]
+    fn ones_in(self, byte: u8) -> usize {
+        u64::from(byte).count_ones() as usize
+    }
+
+    #[inline(always)]
+    unsafe fn shuffle<const BYTES: usize>(self, offsets: &[u8; BYTES], from: *const u8, to: *mut u8) {
+        // SAFETY: `self` proves the feature, and the caller vouches for the bytes.
+        unsafe {
+            if BYTES == 8 {
+                shuffle!(
+                    xmm_reg,
+                    offsets,
+                    from,
+                    to,
+                    "vmovq {a}, [{from}]",
+                    "vmovq {b}, [{offsets}]",
+                    "vpshufb {a}, {a}, {b}",
+                    "vmovq [{to}], {a}"
+                );
+            } else {
+                shuffle!(
+                    xmm_reg,
+                    offsets,
+                    from,
+                    to,
+                    "vmovdqu {a}, [{from}]",
+                    "vpshufb {b}, {a}, [{offsets}]",
+                    "vmovdqu [{to}], {b}"
+                );
+            }
+        }
+    }
+
+    #[cfg_attr(not(unoptimised), inline(always))]
+    unsafe fn squeeze_eight<T>(self, byte: u8, from: *const T, to: *mut T) {
+        const OF_FOUR: &[[u8; 8]; 16] = &selections();
+        let (all, low, high) = (usize::from(byte), usize::from(byte % 16), usize::from(byte / 16));
+        // SAFETY: `self` proves the feature. Each vector lies within the eight values, and starts no later in the output.
+        unsafe {
+            match size_of::<T>() {
+                4 => shuffle_words(&BIT_NUMBERS[all], from.cast(), to.cast()),
+                8 => {
+                    shuffle_words(&OF_FOUR[low], from.cast(), to.cast());
+                    shuffle_words(&OF_FOUR[high], from.add(4).cast(), to.add(self.ones_in(byte % 16)).cast());
+                }
+                _ => by_shuffles(self, byte, from, to),
+            }
+        }
+    }
+}
+
+/// [`Squeeze::shuffle`] for eight words of four bytes.
+///
+/// # Safety
+///
+/// As for that function.
+#[inline]
+#[target_feature(enable = "avx2")]
+unsafe fn shuffle_words(offsets: &[u8; 8], from: *const u32, to: *mut u32) {
+    // SAFETY: the caller's conditions.
+    unsafe {
+        shuffle!(
+            ymm_reg,
+            offsets,
+            from,
+            to,
+            "vpmovzxbd {a}, qword ptr [{offsets}]",
+            "vpermd {b}, {a}, [{from}]",
+            "vmovdqu [{to}], {b}"
+        );
     }
 }

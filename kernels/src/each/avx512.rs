@@ -1,7 +1,5 @@
 //! AVX-512 with GFNI, which reverses a byte's bits and counts set bits in one instruction each.
 
-#![expect(clippy::incompatible_msrv, reason = "built only by compilers that have these intrinsics")]
-
 use core::arch::x86_64::*;
 use core::mem::transmute;
 

@@ -1,7 +1,5 @@
 //! AVX2's vectors, with AVX-512's count of leading zeros.
 
-#![expect(clippy::incompatible_msrv, reason = "built only by compilers that have these intrinsics")]
-
 use core::arch::x86_64::*;
 
 use super::vector::{Lanes, Vectors};

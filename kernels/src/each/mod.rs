@@ -1,25 +1,25 @@
 //! One operation on every element of a slice.
 
-#[cfg(neon_vectors)]
-mod aarch64;
 pub mod api;
-#[cfg(avx512_vectors)]
-mod avx512;
-#[cfg(avx512_vectors)]
-mod avx512vl;
 mod op;
 #[cfg(any(mcu = "arm_baseline", mcu = "arm_mainline", mcu = "riscv32"))]
 mod packed;
 #[cfg(feature = "rayon")]
 pub mod parallel;
 mod run;
-#[cfg(vectors)]
-mod vector;
-#[cfg(x86_vectors)]
-mod x86_64;
 
-#[cfg(vectors)]
-pub(crate) use vector::{Lanes, Vectors};
+if_target!(vectors {
+    mod vector;
+    pub(crate) use vector::{Lanes, Vectors};
+});
+if_target!(x86_vectors {
+    mod avx512;
+    mod avx512vl;
+    mod x86_64;
+});
+if_target!(neon_vectors {
+    mod aarch64;
+});
 
 #[doc(hidden)]
 pub mod internals {

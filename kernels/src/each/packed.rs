@@ -23,7 +23,9 @@ impl Each for Generic {
     ) -> bool {
         let aligned_alike =
             MOVES_UNALIGNED_WORDS || (source.addr() ^ destination.addr()).is_multiple_of(WORD);
-        let suits = O::REVERSES && size_of::<T>() < WORD && !TABLE_IS_FASTER && aligned_alike;
+        // Unless the build is for size, the compiler unrolls the caller's loop of look-ups by itself.
+        let gains = if TABLE_IS_FASTER { cfg!(for_size) } else { aligned_alike };
+        let suits = O::REVERSES && size_of::<T>() < WORD && gains;
         if suits {
             // SAFETY: the caller's promise, and the alignments are checked.
             unsafe { reverse_each(source, destination, bytes) };
@@ -36,12 +38,17 @@ impl Each for Generic {
 ///
 /// # Safety
 ///
-/// As for [`Each::try_run`]. Unless [`MOVES_UNALIGNED_WORDS`], both are equally far from a word's boundary.
+/// As for [`Each::try_run`]. Unless [`MOVES_UNALIGNED_WORDS`] or [`TABLE_IS_FASTER`], both are equally far from a word's
+/// boundary.
 #[inline(always)]
 unsafe fn reverse_each<T: Word>(mut source: *const T, mut destination: *mut T, mut bytes: usize) {
     // SAFETY: each access is within the bytes that are left. Integers have no invalid values.
     unsafe {
-        while !MOVES_UNALIGNED_WORDS && !destination.addr().is_multiple_of(WORD) && bytes != 0 {
+        while !MOVES_UNALIGNED_WORDS
+            && !TABLE_IS_FASTER
+            && !destination.addr().is_multiple_of(WORD)
+            && bytes != 0
+        {
             *destination = (*source).brev();
             // Hiding the count keeps these short loops from being unrolled.
             (source, destination, bytes) =
@@ -50,7 +57,13 @@ unsafe fn reverse_each<T: Word>(mut source: *const T, mut destination: *mut T, m
         let end_of_words = destination.byte_add(bytes / WORD * WORD);
         while destination != end_of_words {
             let (from, to) = (source.cast::<usize>(), destination.cast::<usize>());
-            if MOVES_UNALIGNED_WORDS {
+            if TABLE_IS_FASTER {
+                unroll!(AT {
+                    if (AT + 1) * size_of::<T>() <= WORD {
+                        *destination.add(AT) = (*source.add(AT)).brev();
+                    }
+                } 0 1 2 3);
+            } else if MOVES_UNALIGNED_WORDS {
                 to.write_unaligned(reverse_lanes::<T>(from.read_unaligned()));
             } else {
                 *to = reverse_lanes::<T>(*from);

@@ -1,14 +1,15 @@
 //! The public functions: they check the arguments and call the best path for the target.
 
-use super::checked;
+pub use super::digits::permute_digits;
 pub use super::pairs::SwapPairs;
+use super::{checked, straight};
 use crate::{Error, shape};
 
 /// Puts `data` in bit-reversed order: element `i` moves to [`brev_low`](crate::brev_low)`(i, log2(len))`.
 ///
 /// Doing it twice restores the order. Elements of any type are moved, never cloned or dropped.
 ///
-/// On a desktop it needs up to 64 KiB of stack; see [`small_stack`](crate::small_stack).
+/// On a desktop it takes [a buffer on the stack](crate#stack).
 ///
 /// # Errors
 ///
@@ -28,7 +29,7 @@ pub fn permute<T>(data: &mut [T]) -> Result<(), Error> {
 
 /// Writes `source` to `destination` in bit-reversed order.
 ///
-/// On a desktop it needs up to 64 KiB of stack; see [`small_stack`](crate::small_stack).
+/// On a desktop it takes [a buffer on the stack](crate#stack).
 ///
 /// # Errors
 ///
@@ -48,7 +49,7 @@ pub fn permute_into<T: Copy>(source: &[T], destination: &mut [T]) -> Result<(), 
 
 /// Puts the rows of a row-major matrix, `width` elements each, in bit-reversed order.
 ///
-/// On a desktop it needs up to 64 KiB of stack; see [`small_stack`](crate::small_stack).
+/// On a desktop it takes [a buffer on the stack](crate#stack).
 ///
 /// # Errors
 ///
@@ -69,7 +70,7 @@ pub fn permute_rows<T>(data: &mut [T], width: usize) -> Result<(), Error> {
 
 /// Puts each run of `chunk_len` elements in bit-reversed order by itself, as a batch of transforms needs.
 ///
-/// On a desktop it needs up to 64 KiB of stack; see [`small_stack`](crate::small_stack).
+/// On a desktop it takes [a buffer on the stack](crate#stack).
 ///
 /// # Errors
 ///
@@ -89,7 +90,7 @@ pub fn permute_chunks<T>(data: &mut [T], chunk_len: usize) -> Result<(), Error> 
 
 /// Writes the rows of `source`, `width` elements each, to `destination` in bit-reversed order.
 ///
-/// On a desktop it needs up to 64 KiB of stack; see [`small_stack`](crate::small_stack).
+/// On a desktop it takes [a buffer on the stack](crate#stack).
 ///
 /// # Errors
 ///
@@ -108,7 +109,7 @@ pub fn permute_rows_into<T: Copy>(source: &[T], destination: &mut [T], width: us
 
 /// Writes each run of `chunk_len` elements of `source` to `destination` in bit-reversed order.
 ///
-/// On a desktop it needs up to 64 KiB of stack; see [`small_stack`](crate::small_stack).
+/// On a desktop it takes [a buffer on the stack](crate#stack).
 ///
 /// # Errors
 ///
@@ -131,7 +132,9 @@ pub fn permute_chunks_into<T: Copy>(
 
 /// [`permute`] for an array, which cannot fail.
 ///
-/// On a desktop it needs up to 64 KiB of stack; see [`small_stack`](crate::small_stack).
+/// In a GPU kernel, up to 64 elements that lie in registers are only renamed, which costs no instruction.
+///
+/// On a desktop it takes [a buffer on the stack](crate#stack).
 ///
 /// ```
 /// let mut samples = [(0_i16, 0_i16), (1, -1), (2, -2), (3, -3)];
@@ -144,14 +147,21 @@ pub fn permute_chunks_into<T: Copy>(
 /// ```compile_fail,E0080
 /// bitrev::permute_array(&mut [0; 6]);
 /// ```
-#[inline]
+#[cfg_attr(target_arch = "nvptx64", inline(always))]
+#[cfg_attr(not(target_arch = "nvptx64"), inline)]
 pub fn permute_array<T, const N: usize>(data: &mut [T; N]) {
     let bits = const {
         assert!(N == 0 || N.is_power_of_two(), "permute_array: the length is not a power of two");
         if N == 0 { 0 } else { N.ilog2() }
     };
     // SAFETY: the length is 0 or `2^bits`.
-    unsafe { checked::in_place::<T, true>(data, bits) };
+    unsafe {
+        if const { straight::suits::<T>(N) } {
+            straight::in_place::<T, N>(data);
+        } else {
+            checked::in_place::<T, true>(data, bits);
+        }
+    }
 }
 
 /// The index pairs that [`permute`] exchanges in `len` elements, for data that is not in a slice: behind a

@@ -3,8 +3,8 @@
 use super::unbuffered;
 use crate::{Error, shape};
 
-/// These have a microcontroller's stack, or would move the tiles' unaligned cells byte by byte.
-#[cfg(tiles)]
+/// Targets that have a microcontroller's stack, or would move the tiles' unaligned cells byte by byte.
+#[allow(dead_code, reason = "only a target with an operating system has tiles")]
 pub(super) const TILES_DO_NOT_SUIT: bool = cfg!(any(
     target_os = "espidf",
     target_os = "nuttx",
@@ -19,10 +19,13 @@ pub(super) const TILES_DO_NOT_SUIT: bool = cfg!(any(
 /// Calls the function of this name that is best for the target.
 macro_rules! best {
     ($tiles:ident, $function:ident($($argument:expr),+)) => {
-        match () {
-            #[cfg(tiles)]
-            () if $tiles && !TILES_DO_NOT_SUIT => super::tiled::run::$function(crate::simd::Level::best, $($argument),+),
-            () => unbuffered::$function($($argument),+),
+        'called: {
+            if_target!(operating_system {
+                if $tiles && !TILES_DO_NOT_SUIT {
+                    break 'called super::tiled::run::$function(crate::simd::Level::best, $($argument),+);
+                }
+            });
+            break 'called unbuffered::$function($($argument),+);
         }
     };
 }
@@ -111,8 +114,8 @@ pub fn permute_chunks_into<T: Copy, const TILES: bool>(
 /// # Safety
 ///
 /// The length is 0 or `2^bits`.
-#[cfg_attr(mcu = "none", inline)]
-#[cfg_attr(not(mcu = "none"), inline(always))]
+#[cfg_attr(not(mcu), inline)]
+#[cfg_attr(mcu, inline(always))]
 pub unsafe fn in_place<T, const TILES: bool>(data: &mut [T], bits: u32) {
     debug_assert!(data.is_empty() || data.len() == 1 << bits);
     if has_bytes(data) {

@@ -5,17 +5,22 @@
 
 pub mod api;
 mod checked;
+mod digits;
 mod pairs;
 #[cfg(feature = "rayon")]
 pub mod parallel;
 pub mod small_stack;
-#[cfg(tiles)]
-mod tiled;
+mod straight;
 pub mod unbuffered;
+
+if_target!(operating_system {
+    mod tiled;
+});
 
 #[doc(hidden)]
 pub mod internals {
-    #[cfg(tiles)]
-    pub use super::tiled::run as tiled;
     pub use super::unbuffered;
+    if_target!(operating_system {
+        pub use super::tiled::{class::class, plan, run as tiled, tuning};
+    });
 }

@@ -1,6 +1,7 @@
-//! Which indices the permutation exchanges.
+//! Which indices the permutation exchanges, and how.
 
 use core::iter::FusedIterator;
+use core::{mem, ptr};
 
 use crate::word::Primitive;
 
@@ -8,6 +9,17 @@ use crate::word::Primitive;
 #[inline]
 pub(crate) fn mirror(index: usize, bits: u32) -> usize {
     index.brev().shift_down(usize::BITS - bits)
+}
+
+/// Swaps two elements. Unoptimised, `mem::swap` would put a whole one on the stack.
+#[inline(always)]
+pub(super) fn swap<T>(a: &mut T, b: &mut T) {
+    if const { size_of::<T>() <= 64 || cfg!(target_arch = "nvptx64") } {
+        mem::swap(a, b);
+    } else {
+        // SAFETY: two exclusive references are apart.
+        unsafe { ptr::swap_nonoverlapping(a, b, 1) }
+    }
 }
 
 /// The index pairs `(i, j)` that the permutation exchanges, with `i < j` and `i` ascending.

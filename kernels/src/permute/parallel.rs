@@ -1,28 +1,21 @@
 //! The `par_` twins, which share the tiles among rayon's threads.
 
-use rayon::prelude::*;
+use core::iter;
+use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::api::{
     permute, permute_chunks, permute_chunks_into, permute_into, permute_rows, permute_rows_into,
 };
 use super::checked::TILES_DO_NOT_SUIT;
+use super::tiled::class::class;
 use super::tiled::job::{Job, Share};
-use super::tiled::method::{Method, copying, swapping};
-use super::tiled::slabs;
+use super::tiled::tuning::{TASK_BYTES, TASKS_PER_THREAD};
+use super::tiled::{run, slabs};
 use crate::simd::Level;
 use crate::{Error, shape};
 
-/// The least work that pays for waking a thread.
-const TASK_BYTES: usize = 256 << 10;
-/// Each task loses one tile's prefetch, so there are only enough to balance the load.
-const TASKS_PER_THREAD: usize = 16;
-/// A tile has 64 long rows. Past this size there could be fewer tiles than tasks.
-const MAX_TILED_ROW_BYTES: usize = TASK_BYTES / 64;
-/// Chunks up to this size go to the serial functions in batches, since those have special code for them.
-const SHORT_CHUNK_BYTES: usize = 8 << 10;
-
 /// [`permute`] on rayon's thread pool. Data under 512 KiB stays on the calling thread. Each thread needs
-/// as much stack as that function does.
+/// [as much stack](crate#stack) as that function does.
 ///
 /// # Errors
 ///
@@ -38,12 +31,12 @@ pub fn par_permute<T: Send>(data: &mut [T]) -> Result<(), Error> {
     let bits = shape::log_len(data.len())?;
     let Some(tasks) = Tasks::in_place(data, bits) else { return permute(data) };
     // SAFETY: the length is `2^bits`, the job is in place on elements of `T`, and `T` is `Send`.
-    unsafe { tasks.run::<T>(Job::in_place(data, 1, bits), const { swapping(size_of::<T>()) }) };
+    unsafe { tasks.run(Job::in_place(data, 1, bits), elements::<T, true>) };
     Ok(())
 }
 
 /// [`permute_into`] on rayon's thread pool. Data under 512 KiB stays on the calling thread. Each thread needs
-/// as much stack as that function does.
+/// [as much stack](crate#stack) as that function does.
 ///
 /// # Errors
 ///
@@ -61,12 +54,12 @@ pub fn par_permute_into<T: Copy + Send + Sync>(source: &[T], destination: &mut [
     let bits = shape::log_len(source.len())?;
     let Some(tasks) = Tasks::for_data(source) else { return permute_into(source, destination) };
     // SAFETY: both lengths are `2^bits`, the job copies elements of `T`, and `T` is `Send` and `Sync`.
-    unsafe { tasks.run::<T>(Job::copy(source, destination, 1, bits), const { copying(size_of::<T>()) }) };
+    unsafe { tasks.run(Job::copy(source, destination, 1, bits), elements::<T, false>) };
     Ok(())
 }
 
 /// [`permute_rows`] on rayon's thread pool. Data under 512 KiB stays on the calling thread. Each thread needs
-/// as much stack as that function does.
+/// [as much stack](crate#stack) as that function does.
 ///
 /// # Errors
 ///
@@ -82,12 +75,12 @@ pub fn par_permute_rows<T: Send>(data: &mut [T], width: usize) -> Result<(), Err
     let bits = shape::log_rows(data.len(), width)?;
     let Some(tasks) = Tasks::in_place(data, bits) else { return permute_rows(data, width) };
     // SAFETY: the length is `width * 2^bits`, the job is in place, and `T` is `Send`.
-    unsafe { tasks.run::<T>(Job::in_place(data, width, bits), swapping(width * size_of::<T>())) };
+    unsafe { tasks.run(Job::in_place(data, width, bits), rows::<T>) };
     Ok(())
 }
 
 /// [`permute_chunks`] on rayon's thread pool. Data under 512 KiB stays on the calling thread. Each thread needs
-/// as much stack as that function does.
+/// [as much stack](crate#stack) as that function does.
 ///
 /// # Errors
 ///
@@ -102,17 +95,13 @@ pub fn par_permute_rows<T: Send>(data: &mut [T], width: usize) -> Result<(), Err
 pub fn par_permute_chunks<T: Send>(data: &mut [T], chunk_len: usize) -> Result<(), Error> {
     let bits = shape::log_chunk_len(data.len(), chunk_len)?;
     let Some(tasks) = Tasks::in_place(data, bits) else { return permute_chunks(data, chunk_len) };
-    if size_of::<T>() << bits <= SHORT_CHUNK_BYTES {
-        let batch_len = tasks.batch_len(data, chunk_len);
-        return data.par_chunks_mut(batch_len).try_for_each(|batch| permute_chunks(batch, chunk_len));
-    }
     // SAFETY: `2^bits` divides the length, the job is in place on elements of `T`, and `T` is `Send`.
-    unsafe { tasks.run::<T>(Job::in_place(data, 1, bits), const { swapping(size_of::<T>()) }) };
+    unsafe { tasks.run(Job::in_place(data, 1, bits), elements::<T, true>) };
     Ok(())
 }
 
 /// [`permute_rows_into`] on rayon's thread pool. Data under 512 KiB stays on the calling thread. Each thread needs
-/// as much stack as that function does.
+/// [as much stack](crate#stack) as that function does.
 ///
 /// # Errors
 ///
@@ -134,12 +123,12 @@ pub fn par_permute_rows_into<T: Copy + Send + Sync>(
     let bits = shape::log_rows(source.len(), width)?;
     let Some(tasks) = Tasks::for_data(source) else { return permute_rows_into(source, destination, width) };
     // SAFETY: both lengths are `width * 2^bits`, the job copies, and `T` is `Send` and `Sync`.
-    unsafe { tasks.run::<T>(Job::copy(source, destination, width, bits), copying(width * size_of::<T>())) };
+    unsafe { tasks.run(Job::copy(source, destination, width, bits), rows::<T>) };
     Ok(())
 }
 
 /// [`permute_chunks_into`] on rayon's thread pool. Data under 512 KiB stays on the calling thread. Each thread needs
-/// as much stack as that function does.
+/// [as much stack](crate#stack) as that function does.
 ///
 /// # Errors
 ///
@@ -162,13 +151,8 @@ pub fn par_permute_chunks_into<T: Copy + Send + Sync>(
     let Some(tasks) = Tasks::for_data(source) else {
         return permute_chunks_into(source, destination, chunk_len);
     };
-    if size_of::<T>() << bits <= SHORT_CHUNK_BYTES {
-        let batch_len = tasks.batch_len(source, chunk_len);
-        let batches = source.par_chunks(batch_len).zip(destination.par_chunks_mut(batch_len));
-        return batches.try_for_each(|(from, to)| permute_chunks_into(from, to, chunk_len));
-    }
     // SAFETY: `2^bits` divides both lengths, the job copies elements of `T`, and `T` is `Send` and `Sync`.
-    unsafe { tasks.run::<T>(Job::copy(source, destination, 1, bits), const { copying(size_of::<T>()) }) };
+    unsafe { tasks.run(Job::copy(source, destination, 1, bits), elements::<T, false>) };
     Ok(())
 }
 
@@ -189,23 +173,31 @@ impl Tasks {
         (most > 1).then(|| Self { bits: most.min(rayon::current_num_threads() * TASKS_PER_THREAD).ilog2() })
     }
 
-    /// One task's elements, in whole chunks.
-    fn batch_len<T>(&self, data: &[T], chunk_len: usize) -> usize {
-        (data.len() >> self.bits).max(1).next_multiple_of(chunk_len)
-    }
-
+    /// Each thread takes tasks from one counter. Rayon's iterators would recurse, and take a stack of their own.
+    ///
     /// # Safety
     ///
-    /// `method` takes the job, whose elements are of `T` and may be moved, and whose source read, on any thread.
-    unsafe fn run<T>(self, job: Job, method: Method) {
-        struct Shared<'a>(Job<'a>);
+    /// `method` takes the job, whose elements may be moved, and whose source read, on any thread.
+    unsafe fn run(self, job: Job, method: unsafe fn(Level, Job)) {
+        struct Shared<'a>(Job<'a>, AtomicU32);
         // SAFETY: no share writes what another touches, and the caller vouches for the elements.
         unsafe impl Sync for Shared<'_> {}
 
-        let shared = &Shared(job);
-        (0..1 << self.bits).into_par_iter().for_each(move |index| {
-            // SAFETY: the caller's condition; each share runs once.
-            unsafe { run_share::<T>(Level::best(), &shared.0.only(Share { index, bits: self.bits }), method) }
+        let (shared, bits) = (&Shared(job, AtomicU32::new(0)), self.bits);
+        let work = move || {
+            let Shared(job, next) = shared;
+            for index in
+                iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|index| index >> bits == 0)
+            {
+                // SAFETY: the caller's condition; each share runs once.
+                unsafe { method(Level::best(), job.only(Share { index, bits })) }
+            }
+        };
+        rayon::scope(|scope| {
+            for _ in 1..rayon::current_num_threads().min(1 << bits) {
+                scope.spawn(move |_| work());
+            }
+            work();
         });
     }
 }
@@ -214,14 +206,26 @@ impl Tasks {
 ///
 /// # Safety
 ///
-/// As for [`Tasks::run`].
-unsafe fn run_share<T>(level: Level, job: &Job, method: Method) {
+/// The job's items are elements of `T`, and it is in place if and only if `SWAP`.
+unsafe fn elements<T, const SWAP: bool>(level: Level, job: Job) {
     // SAFETY: the caller's conditions.
     unsafe {
-        if TILES_DO_NOT_SUIT || job.bits < 2 || job.size > MAX_TILED_ROW_BYTES {
-            slabs::run::<T>(job)
+        if TILES_DO_NOT_SUIT { slabs::run::<T>(&job) } else { run::elements::<T, SWAP>(|| level, job, None) }
+    }
+}
+
+/// Does one share of a job.
+///
+/// # Safety
+///
+/// The job's items are rows of `T`.
+unsafe fn rows<T>(level: Level, job: Job) {
+    // SAFETY: the caller's condition.
+    unsafe {
+        if TILES_DO_NOT_SUIT {
+            slabs::run::<T>(&job)
         } else {
-            method(level, job)
+            run::planned(level, class::<T>(job.size), &job)
         }
     }
 }
@@ -238,7 +242,7 @@ fn no_share_has_much_of_the_work() {
             // SAFETY: the job has the data's shape.
             unsafe {
                 let job = Job::in_place(&mut data, width, row_bits).only(Share { index, bits: BITS });
-                run_share::<u32>(Level::best(), &job, swapping(width * size_of::<u32>()));
+                rows::<u32>(Level::best(), job);
             }
             let before = moved;
             // Whole blocks compare far faster than their elements.
@@ -262,16 +266,8 @@ fn the_shares_make_up_the_job_on_every_level() {
             for share in (0..8).map(|index| Share { index, bits: 3 }) {
                 // SAFETY: `width * 2^bits` divides the lengths.
                 unsafe {
-                    run_share::<u32>(
-                        level,
-                        &Job::in_place(&mut in_place, width, bits).only(share),
-                        swapping(4 * width),
-                    );
-                    run_share::<u32>(
-                        level,
-                        &Job::copy(&source, &mut copied, width, bits).only(share),
-                        copying(4 * width),
-                    );
+                    rows::<u32>(level, Job::in_place(&mut in_place, width, bits).only(share));
+                    rows::<u32>(level, Job::copy(&source, &mut copied, width, bits).only(share));
                 }
             }
             let origin = |index: usize| {

@@ -1,8 +1,7 @@
 //! The permutations for a small stack, such as a coroutine's.
 //!
-//! Under an operating system, [`permute`](crate::permute()) and its relatives pass data through a 43 KiB buffer on
-//! the stack. These run on the smallest thread, of 16 KiB, and are several times slower on long data. On
-//! microcontrollers and GPUs the two families are the same.
+//! Under an operating system, [`permute`](crate::permute()) and its relatives take [a buffer on the stack](crate#stack).
+//! These do not, and are several times slower on long data. On microcontrollers and GPUs the two families are the same.
 //!
 //! ```
 //! let mut data = [0, 1, 2, 3, 4, 5, 6, 7];

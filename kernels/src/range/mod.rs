@@ -2,11 +2,12 @@
 
 pub mod api;
 mod run;
-#[cfg(vectors)]
-mod short;
-#[cfg(vectors)]
-mod vector;
 mod words;
+
+if_target!(vectors {
+    mod short;
+    mod vector;
+});
 
 #[doc(hidden)]
 pub mod internals {

@@ -23,11 +23,12 @@ impl Mirrors for Generic {}
 #[inline]
 pub fn brev_range<W: Word>(level: Level, words: &mut [W], offset: usize, len: usize) -> Result<(), Error> {
     shape::view(size_of_val(words), offset, len)?;
-    #[cfg(vectors)]
-    // SAFETY: as below.
-    if unsafe { super::short::try_mirror(words.as_mut_ptr().cast(), offset, len) } {
-        return Ok(());
-    }
+    if_target!(vectors {
+        // SAFETY: as below.
+        if unsafe { super::short::try_mirror(words.as_mut_ptr().cast(), offset, len) } {
+            return Ok(());
+        }
+    });
     // SAFETY: the words hold the range. Processors with vectors are little-endian, so the word type does not matter.
     if !unsafe { dispatch!(level, unit => unit.try_mirror(words.as_mut_ptr().cast(), offset, len)) } {
         words::mirror(words, offset, len);

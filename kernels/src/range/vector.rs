@@ -2,7 +2,7 @@
 
 use super::run::Mirrors;
 use crate::each::{Lanes, Vectors};
-use crate::simd::enter;
+use crate::simd::{apart, enter};
 
 impl<U: Vectors> Mirrors for U {
     #[inline]
@@ -11,11 +11,9 @@ impl<U: Vectors> Mirrors for U {
         // SAFETY: `self` proves the units, the caller vouches for the memory, and each branch checks the length.
         unsafe {
             if whole_bytes >= size_of::<U::Widest>() {
-                enter!(U, |start, offset, len| mirror::<U::Widest>(start, offset, len));
+                enter!(U, |start, offset, len| mirror::<U>(start, offset, len));
             } else if whole_bytes >= size_of::<<U::Narrow as Vectors>::Widest>() {
-                enter!(U::Narrow, |start, offset, len| mirror::<<U::Narrow as Vectors>::Widest>(
-                    start, offset, len
-                ));
+                enter!(U::Narrow, |start, offset, len| mirror::<U::Narrow>(start, offset, len));
             } else {
                 return false;
             }
@@ -26,11 +24,16 @@ impl<U: Vectors> Mirrors for U {
 
 /// # Safety
 ///
-/// The processor has `V`'s instructions. The bytes at `start` hold the range, which covers at least one `V` of them.
+/// The processor has the unit. The bytes at `start` hold the range, which covers at least one of its widest vectors.
 #[inline(always)]
-unsafe fn mirror<V: Lanes>(start: *mut u8, offset: usize, len: usize) {
-    let (size, end) = (size_of::<V>(), offset + len);
+unsafe fn mirror<U: Vectors>(start: *mut u8, offset: usize, len: usize) {
+    let (size, end) = (size_of::<U::Widest>(), offset + len);
     let (low, high) = (offset.div_ceil(8), end / 8);
+    macro_rules! result {
+        ($at:expr) => {
+            apart!(U, result::<U::Widest>(start, offset + end, $at))
+        };
+    }
     debug_assert!(low + size <= high);
     // SAFETY: whole bytes of the range come from bytes that hold its bits, and so do the part bytes at its ends.
     unsafe {
@@ -38,30 +41,26 @@ unsafe fn mirror<V: Lanes>(start: *mut u8, offset: usize, len: usize) {
         let pair = |byte: usize| u16::from_le_bytes(start.add(byte).cast::<[u8; 2]>().read());
         let for_head = ((pair((end - 1) / 8 - 1) << (end.wrapping_neg() % 8)) >> 8) as u8;
         let for_tail = (pair(offset / 8) >> (offset % 8)) as u8;
-        let (first, last) =
-            (result::<V>(start, offset + end, low), result::<V>(start, offset + end, high - size));
+        let (first, last) = (result!(low), result!(high - size));
 
         // Aligned stores, from both ends. What one step writes, the next may need, so that is read ahead of it.
         let mut front = low + start.add(low).addr().wrapping_neg() % size;
         let mut back = high - start.add(high).addr() % size;
         if front < back {
             back -= size;
-            let mut ready = [result::<V>(start, offset + end, front), result::<V>(start, offset + end, back)];
+            let mut ready = [result!(front), result!(back)];
             while front + 2 * size <= back {
-                let next = [
-                    result::<V>(start, offset + end, front + size),
-                    result::<V>(start, offset + end, back - size),
-                ];
-                start.add(front).cast::<V>().write(ready[0]);
-                start.add(back).cast::<V>().write(ready[1]);
+                let next = [result!(front + size), result!(back - size)];
+                start.add(front).cast::<U::Widest>().write(ready[0]);
+                start.add(back).cast::<U::Widest>().write(ready[1]);
                 (front, back, ready) = (front + size, back - size, next);
             }
-            start.add(front).cast::<V>().write(ready[0]);
-            start.add(back).cast::<V>().write(ready[1]);
+            start.add(front).cast::<U::Widest>().write(ready[0]);
+            start.add(back).cast::<U::Widest>().write(ready[1]);
         }
 
-        start.add(low).cast::<V>().write_unaligned(first);
-        start.add(high - size).cast::<V>().write_unaligned(last);
+        start.add(low).cast::<U::Widest>().write_unaligned(first);
+        start.add(high - size).cast::<U::Widest>().write_unaligned(last);
         if !offset.is_multiple_of(8) {
             let head = &mut *start.add(low - 1);
             *head = (*head & !(u8::MAX << (offset % 8))) | (for_head.reverse_bits() << (offset % 8));

@@ -36,7 +36,7 @@ pub(super) fn mirror<W: Word>(words: &mut [W], offset: usize, len: usize) {
 }
 
 /// Reverses the words as one string, and then replaces each with `join` of it and the word before it.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn reverse_and_shift<'a, W: Word>(
     mut words: impl DoubleEndedIterator<Item = &'a mut W>,
     join: impl Fn(W, W) -> W,

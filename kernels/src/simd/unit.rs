@@ -35,3 +35,24 @@ macro_rules! enter {
     };
 }
 pub(crate) use enter;
+
+/// Evaluates an expression within a unit's code. In a debug build it gets a stack frame of its own, because there every
+/// value of all that is inlined has a slot. That holds even if this crate is optimised, as generic code is compiled by
+/// its caller.
+macro_rules! apart {
+    ($unit:ty, $body:expr) => {
+        if const { cfg!(debug_assertions) } {
+            <$unit as $crate::simd::Unit>::call(
+                (),
+                (),
+                (),
+                (),
+                #[inline(always)]
+                |(), (), (), ()| $body,
+            )
+        } else {
+            $body
+        }
+    };
+}
+pub(crate) use apart;

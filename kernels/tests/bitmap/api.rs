@@ -10,6 +10,13 @@ fn an_allocator_finds_its_first_free_slot() -> Result<(), Error> {
 }
 
 #[test]
+fn an_array_needs_no_check() {
+    const PRIMES: Bitmap<u8> = Bitmap::from_array(&[0xac, 0x28]);
+    assert!(PRIMES.len() == 16 && PRIMES.ones().eq([2, 3, 5, 7, 11, 13]));
+    assert_eq!(Bitmap::<u64>::from_array(&[]).next_one(0), None);
+}
+
+#[test]
 fn the_set_bit_before_a_cursor() {
     assert_eq!(Bitmap::new(&[0b0100_0100_u8], 0, 8).unwrap().prev_one(5), Some(2));
 }

@@ -2,9 +2,11 @@
 
 mod api;
 mod compare;
+mod filter;
 #[path = "../support/mod.rs"]
 mod support;
 mod views;
+mod zero_run;
 
 use bitrev_conformance::Int;
 use fastrand::Rng;

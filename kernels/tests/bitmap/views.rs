@@ -27,6 +27,21 @@ fn short_views_of_every_word_type() {
     for_each_int!(W in [u8, i16, u32, u64, i128] => check::<W>());
 }
 
+/// The plain loop for short views starts on these, and may have to give up.
+#[test]
+fn short_views_that_start_sparse() {
+    let mut random = Rng::with_seed(5);
+    for (len, density) in
+        [2, 3, 9, 16, 17].into_iter().flat_map(|len| DENSITIES.map(|density| (len, density)))
+    {
+        let mut words = random_words::<u64>(&mut random, len, density);
+        words[0] = 0b1001 << 40;
+        words[1] &= 0b1_0001;
+        check_view::<_, u32>(&words, 0, 64 * len);
+        check_view::<_, u16>(&words, 41, 64 * len - 50);
+    }
+}
+
 #[test]
 fn bits_outside_the_view_never_count() {
     for offset in 0..=130 {

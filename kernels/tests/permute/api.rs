@@ -2,6 +2,7 @@
 
 use std::mem::MaybeUninit;
 
+use bitrev::internals::permute::tuning::FAR_BYTES;
 use bitrev::{
     Error, permute, permute_array, permute_chunks, permute_chunks_into, permute_into, permute_rows,
     permute_rows_into, swap_pairs, uninit,
@@ -62,7 +63,7 @@ fn short_lengths() {
 #[test]
 fn batches_large_enough_to_prefetch() {
     for chunk_len in [4, 64, 512, 1024] {
-        let input = random_bytes(12 * 1024 * 343);
+        let input = random_bytes((FAR_BYTES + 1).next_multiple_of(12 * 1024));
         let mut data = input.clone();
         permute_chunks(data.as_chunks_mut::<12>().0, chunk_len).unwrap();
         assert!(data == expected(&input, 12, chunk_len), "chunks of {chunk_len}");
@@ -74,17 +75,22 @@ fn batches_large_enough_to_prefetch() {
 
 #[test]
 fn arrays() {
-    fn check<const N: usize>() {
-        let input: [u32; N] = std::array::from_fn(|index| index as u32);
-        let mut data = input;
+    fn check<T: Clone + PartialEq + std::fmt::Debug, const N: usize>(element: fn(usize) -> T) {
+        let mut data: [T; N] = std::array::from_fn(element);
         permute_array(&mut data);
-        assert_eq!(data[..], expected(&input, 1, N));
+        let order = expected(&(0..N).collect::<Vec<_>>(), 1, N);
+        assert_eq!(data[..], order.into_iter().map(element).collect::<Vec<_>>());
     }
-    check::<0>();
-    check::<1>();
-    check::<2>();
-    check::<8>();
-    check::<256>();
+    // On both sides of the length and of the size up to which there is no loop.
+    macro_rules! lengths {
+        ($($len:literal)+) => {$(
+            check::<_, $len>(|index| index as u8);
+            check::<_, $len>(|index| index as u32);
+            check::<_, $len>(|index| [index as u64; 4]);
+            check::<_, $len>(|index| index.to_string());
+        )+};
+    }
+    lengths!(0 1 2 4 8 16 32 64 128 256);
 }
 
 #[test]

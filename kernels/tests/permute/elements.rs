@@ -1,12 +1,11 @@
-//! Elements that are more than plain bytes, and the stack that the functions need.
+//! Elements that are more than plain bytes.
 
 use std::fmt::Debug;
 use std::rc::Rc;
-use std::thread;
 
 use bitrev::{permute, permute_chunks, permute_into, permute_rows};
 
-use crate::{expected, on_path, paths, random_bytes};
+use crate::{expected, on_path, paths};
 
 /// Short, within the first-level cache, and through the buffer.
 const BITS: [u32; 3] = [4, 9, 14];
@@ -69,35 +68,4 @@ fn zero_sized_elements_take_no_time_at_any_length() {
     assert_eq!(permute_into(&[(); LEN], data), Ok(()));
     assert_eq!(permute_rows(data, 2), Ok(()));
     assert_eq!(permute_chunks(data, 4), Ok(()));
-}
-
-/// An overflow ends the test run.
-fn check_on_a_small_stack<const SIZE: usize>(len: usize) {
-    let input = random_bytes(len * SIZE);
-    let output = expected(&input, SIZE, len);
-    let [mut data, mut copy, mut matrix, mut batch] = [(); 4].map(|()| input.clone());
-    thread::scope(|scope| {
-        let work = || {
-            permute(data.as_chunks_mut::<SIZE>().0).unwrap();
-            permute_into(input.as_chunks::<SIZE>().0, copy.as_chunks_mut().0).unwrap();
-            permute_rows(&mut matrix, SIZE).unwrap();
-            permute_chunks(batch.as_chunks_mut::<SIZE>().0, len).unwrap();
-        };
-        thread::Builder::new().stack_size(64 << 10).spawn_scoped(scope, work).unwrap();
-    });
-    assert!([data, copy, matrix, batch].iter().all(|result| *result == output), "{len} of {SIZE} bytes");
-}
-
-#[test]
-fn a_stack_of_64_kib_is_enough() {
-    check_on_a_small_stack::<1>(1 << 17);
-    check_on_a_small_stack::<2>(1 << 16);
-    check_on_a_small_stack::<4>(1 << 16);
-    check_on_a_small_stack::<8>(1 << 15);
-    check_on_a_small_stack::<16>(1 << 14);
-    check_on_a_small_stack::<32>(1 << 13);
-    // This one is written past the caches.
-    check_on_a_small_stack::<64>(1 << 18);
-    check_on_a_small_stack::<48>(1 << 12);
-    check_on_a_small_stack::<100_001>(16);
 }

@@ -1,11 +1,14 @@
 //! The `par_` twins, on both sides of the size at which they use threads.
 
+use bitrev::internals::permute::tuning::FAR_BYTES;
 use bitrev::{
     par_permute, par_permute_chunks, par_permute_chunks_into, par_permute_into, par_permute_rows,
     par_permute_rows_into,
 };
 
 use crate::api::check_refusal;
+use crate::paths::FAR_SHAPES;
+use crate::support::{Edge, Guarded};
 use crate::{expected, random_bytes};
 
 fn check<const SIZE: usize>(len: usize) {
@@ -43,8 +46,32 @@ fn results_are_the_definition() {
 }
 
 #[test]
+fn far_data_whose_stores_pass_the_caches() {
+    for (size, margin) in FAR_SHAPES {
+        let rows = FAR_BYTES.div_ceil(size).next_power_of_two();
+        let (input, mut memory) = (random_bytes(rows * size), Guarded::new(rows * size + margin));
+        let data = &mut memory.place(Edge::End, &vec![0; rows * size + margin])[..rows * size];
+        par_permute_rows_into(&input, data, size).unwrap();
+        assert!(*data == expected(&input, size, rows), "{size} bytes");
+        par_permute_rows(data, size).unwrap();
+        assert!(*data == input, "{size} bytes, in place");
+    }
+    for bytes in [FAR_BYTES / 4, FAR_BYTES / 2, FAR_BYTES] {
+        check::<32>(bytes / 32);
+    }
+}
+
+#[test]
 fn chunks_shorter_and_longer_than_a_task() {
-    for (chunks, chunk_len) in [(5, 8), (20_001, 4), (70_001, 1), (41, 1 << 10), (7, 1 << 13), (3, 1 << 16)] {
+    for (chunks, chunk_len) in [
+        (5, 8),
+        (20_001, 4),
+        (70_001, 1),
+        (41, 1 << 10),
+        (7, 1 << 13),
+        (3, 1 << 16),
+        (FAR_BYTES / (16 << 13) + 1, 1 << 13),
+    ] {
         let input = random_bytes(chunks * chunk_len * 16);
         let mut data = input.clone();
         par_permute_chunks(data.as_chunks_mut::<16>().0, chunk_len).unwrap();

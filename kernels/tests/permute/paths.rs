@@ -1,15 +1,13 @@
 //! Every path, for every class of element size, across every length at which the method changes.
 
+use bitrev::internals::permute::tuning::*;
+
 use crate::support::{Edge, Guarded};
 use crate::{Path, expected, on_path, paths, random_bytes};
 
 const CACHE_LINE: usize = 64;
-/// Several tiles that pass through the buffer, some of them their own mirrors.
-const STAGED_BYTES: usize = 256 << 10;
-/// Past the size at which prefetching starts.
-const PREFETCHED_BYTES: usize = 5 << 20;
-/// The size from which a destination is written past the caches.
-const STREAMED_BYTES: usize = 16 << 20;
+/// Several tiles, some of them their own mirrors.
+const TILED_BYTES: usize = 8 * CACHED_BYTES;
 
 /// A path's work on the source, if any, and the data, both as bytes.
 type Call = unsafe fn(Path, &[u8], &mut [u8], Shape);
@@ -96,14 +94,14 @@ fn check(shape: Shape, calls: &[Call], placements: &[(Edge, usize)]) {
 const AT_GUARD_PAGES: &[(Edge, usize)] = &[(Edge::BOTH[0], 0), (Edge::BOTH[1], 0)];
 
 fn check_size(size: usize, in_place: Call, copy: Call) {
-    for shape in Shape::of_bytes(size, STAGED_BYTES).and_shorter() {
+    for shape in Shape::of_bytes(size, TILED_BYTES).and_shorter() {
         check(shape, &[in_place, copy], AT_GUARD_PAGES);
     }
-    for shape in Shape::of_bytes(size, STAGED_BYTES / 4).and_shorter() {
+    for shape in Shape::of_bytes(size, TILED_BYTES / 4).and_shorter() {
         check(Shape { chunks: 3, ..shape }, &[in_place, copy], &[(Edge::End, 0)]);
     }
     let every_alignment: Vec<_> = (0..CACHE_LINE).map(|margin| (Edge::Start, margin)).collect();
-    for bytes in [64, 2 << 10, 33 << 10] {
+    for bytes in [64, MIN_ALIGNED_BYTES / 2, MIN_ALIGNED_BYTES, CACHED_BYTES + 1] {
         check(Shape::of_bytes(size, bytes), &[in_place, copy], &every_alignment);
     }
 }
@@ -118,7 +116,7 @@ macro_rules! sizes {
 }
 
 sizes!(
-    size_1: 1, size_2: 2, size_3: 3, size_4: 4, size_6: 6, size_8: 8, size_12: 12, size_16: 16, size_17: 17,
+    size_1: 1, size_2: 2, size_3: 3, size_4: 4, size_6: 6, size_8: 8, size_10: 10, size_12: 12, size_16: 16, size_17: 17,
     size_32: 32, size_48: 48, size_64: 64, size_65: 65, size_1100: 1100
 );
 
@@ -128,24 +126,50 @@ fn rows_of_every_width() {
         for shape in (Shape { size, bits: 6, chunks: 1 }).and_shorter() {
             check(shape, &[rows, rows_into], AT_GUARD_PAGES);
         }
-        check(Shape::of_bytes(size, 33 << 10), &[rows, rows_into], &[(Edge::End, size % CACHE_LINE)]);
+        check(Shape::of_bytes(size, CACHED_BYTES + 1), &[rows, rows_into], &[(Edge::End, size % CACHE_LINE)]);
+    }
+}
+
+/// Each size with the bytes between the data and a page's end. They put rows on and off lines and lanes.
+pub const FAR_SHAPES: [(usize, usize); 12] = [
+    (1, 16),
+    (3, 0),
+    (4, 48),
+    (8, 20),
+    (MAX_FAR_STAGED_SIZE, 0),
+    (*GATHERED_SIZES.start(), 48),
+    (*GATHERED_SIZES.start(), 8),
+    (48, 16),
+    (MAX_STREAMED_SIZE, 3),
+    (MAX_STREAMED_SIZE + 1, 0),
+    (*GATHERED_SIZES.end(), 32),
+    (MAX_SHARED_TILED_SIZE + 4, 0),
+];
+
+#[test]
+fn far_data() {
+    for (size, margin) in FAR_SHAPES {
+        check(Shape::of_bytes(size, FAR_BYTES), &[rows, rows_into], &[(Edge::End, margin)]);
     }
 }
 
 #[test]
-fn sizes_that_prefetch() {
-    let at_the_end = &[(Edge::End, 0)];
-    check(Shape::of_bytes(8, PREFETCHED_BYTES), &[in_place::<8>, copy::<8>], at_the_end);
-    check(Shape::of_bytes(48, PREFETCHED_BYTES), &[in_place::<48>, copy::<48>], at_the_end);
-    check(Shape::of_bytes(1100, PREFETCHED_BYTES), &[in_place::<1100>, copy::<1100>], at_the_end);
+fn far_batches() {
+    for (bits, margin) in [(5, 0), (13, 16), (14, 16), (15, 4)] {
+        let batch = Shape { size: 4, bits, chunks: FAR_BYTES / (4 << bits) + 1 };
+        check(batch, &[in_place::<4>, copy::<4>], &[(Edge::Start, margin)]);
+    }
+    let batch = Shape { size: 48, bits: 10, chunks: FAR_BYTES / (48 << 10) + 1 };
+    check(batch, &[in_place::<48>, copy::<48>], &[(Edge::Start, 16)]);
 }
 
-/// Rows that end within a cache line leave it to the next tile.
 #[test]
-fn sizes_that_stream() {
-    for (size, margin) in [(4, 20), (17, 0), (64, 8), (2048, 3), (4100, 0)] {
-        check(Shape::of_bytes(size, STREAMED_BYTES), &[rows_into], &[(Edge::End, margin)]);
-    }
-    let batch = Shape { size: 32, bits: 12, chunks: 129 };
-    check(batch, &[copy::<32>], &[(Edge::Start, 1)]);
+fn several_groups() {
+    let bits = 2 * (FAR_SIDE_BITS + GROUP_TILES_BITS + 1) + 1;
+    check(Shape { size: 80, bits, chunks: 1 }, &[rows, rows_into], &[(Edge::End, 16)]);
+    check(
+        Shape { size: 16, bits: 2 * (MAX_GROUP_BANDS_BITS + 1), chunks: 1 },
+        &[rows, rows_into],
+        &[(Edge::End, 16)],
+    );
 }

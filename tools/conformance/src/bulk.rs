@@ -81,7 +81,21 @@ fn methods<W: Int, O: BitOrder, P: Int + Position>(
     holds(len, view.count_ones() == count && view.count_zeros() == len - count)?;
     compare(len, None, view.next_one(last_one.map_or(0, |last| last + 1)))?;
     compare(len, None, view.next_zero(last_zero.map_or(0, |last| last + 1)))?;
+    filter(view, &bit)?;
     Ok(iterator(view.ones(), len, &bit, output)? + iterator(view.zeros(), len, &bit, output)?)
+}
+
+/// Filters the first bits of a view, with each position as its own value.
+fn filter<W: Int, O: BitOrder>(view: Bitmap<W, O>, bit: impl Fn(usize) -> bool) -> Result<(), Mismatch> {
+    const MOST: usize = 70;
+    let (len, mut values, mut kept) = (view.len().min(MOST), [0_u8; MOST], [0; MOST]);
+    values.iter_mut().zip(0..).for_each(|(value, position)| *value = position);
+    let count = accepted(accepted(view.slice(0..len))?.filter_into(&values[..len], &mut kept))?;
+    let mut expected = (0..len).filter(|&position| bit(position));
+    for (index, &value) in kept[..count].iter().enumerate() {
+        compare(index, expected.next(), Some(value.into()))?;
+    }
+    compare(count, expected.next(), None)
 }
 
 /// Takes positions in turn by each method, until the two ends meet.
@@ -110,6 +124,20 @@ fn iterator<W: Int, O: BitOrder, const SET: bool, P: Int + Position>(
         if next.is_none() {
             break;
         }
+    }
+    Ok(1)
+}
+
+/// `next_zero_run` in both orders, for some lengths and starts.
+pub fn zero_runs<W: Int>(words: &[W], offset: usize, len: usize) -> Outcome {
+    let view = accepted(Bitmap::new(words, offset, len))?;
+    for (from, wanted) in [(0, 1), (0, 3), (5, 2), (len / 2, 9), (1, 40), (0, len), (len, 0), (len, 1)] {
+        let expected = |msb_first| {
+            let is_clear = |position| !oracle::bit(words, offset + position, msb_first);
+            (from..=len).find(|&start| start + wanted <= len && (start..start + wanted).all(is_clear))
+        };
+        compare(wanted, expected(false), view.next_zero_run(from, wanted))?;
+        compare(wanted, expected(true), view.msb_first().next_zero_run(from, wanted))?;
     }
     Ok(1)
 }
@@ -175,17 +203,25 @@ pub fn all_others<W: Int>(source: &[W], parts: usize, scratch: &mut [W]) -> Outc
     let mirror = |index: usize| oracle::permuted_index(index, len);
     for (index, &input) in source.iter().enumerate() {
         let case = Case { input, bits: (index * 11) as u32 % (W::BITS + 1) };
-        // A loop would read the list from a global variable, which the emulator does not have.
-        macro_rules! each_op {
-            ($($op:ident)+) => {
-                let [$($op),+] = Op::ALL;
-                $(compare(input, $op.expected(case), $op.call(case))?;)+
-            };
-        }
-        each_op!(a b c d e f g h i j k l m);
+        Op::ALL.iter().try_for_each(|op| compare(input, op.expected(case), op.call(case)))?;
     }
     let mut array: [W; 8] = core::array::from_fn(|index| source[index % source.len()]);
     let (before, reversed, counted) = (array, lanes::brev(array), lanes::ctz(array));
+    let (whole, ones) = (Bitmap::from_array(&before), before.map(oracle::popc));
+    holds(0, whole.len() == 8 * W::BITS as usize && whole.count_ones() == ones.iter().sum::<u32>() as usize)?;
+    let (first, mut positions) = (accepted(whole.slice(0..parts - 1))?, [0_u32; 8]);
+    holds(0, first.is_empty() == (parts == 1))?;
+    let count = accepted(accepted(whole.slice(0..8))?.positions_into(&mut positions))?;
+    let set = (0..8).filter(|&position| oracle::bit(&before, position, false));
+    holds(count, set.eq(positions[..count].iter().map(|&position| position as usize)))?;
+    let kept = accepted(accepted(whole.slice(0..8))?.filter_into_uninit(&before, as_uninit(&mut array)))?;
+    holds(count, kept.len() == count)?;
+    each_is(kept, |index| before[positions[index] as usize])?;
+    array = before;
+    // The reversals of a warp's indices lie in 32 different banks.
+    let bank =
+        |lane| bitrev::gpu::swizzle::<u32>(oracle::permuted_index(32 * parts + lane, 1024) as u32, 10) % 32;
+    holds(0, (0..32).fold(0, |banks, lane| banks | (1 << bank(lane))) == u32::MAX)?;
     bitrev::permute_array(&mut array);
     each_is(&array, |index| before[oracle::permuted_index(index, 8)])?;
     each_is(&reversed, |index| oracle::brev(before[index]))?;
@@ -203,6 +239,18 @@ pub fn all_others<W: Int>(source: &[W], parts: usize, scratch: &mut [W]) -> Outc
         (scratch[low], scratch[high]) = (scratch[high], scratch[low]);
     }
     each_is(&scratch[..len], |index| source[mirror(index)])?;
+    accepted(bitrev::permute_rows_into(source, scratch, parts))?;
+    each_is(scratch, |index| source[mirror(index / parts) * parts + index % parts])?;
+    accepted(bitrev::permute_chunks_into(source, scratch, len))?;
+    each_is(scratch, |index| source[index / len * len + mirror(index % len)])?;
+    accepted(bitrev::permute_into(&source[source.len() - len..], &mut scratch[..len]))?;
+    each_is(&scratch[..len], |index| source[source.len() - len + mirror(index)])?;
+    let radices = [len.min(2), len / len.min(2)];
+    accepted(bitrev::permute_digits(&mut scratch[..len], &radices))?;
+    each_is(&scratch[..len], |index| {
+        source[source.len() - len + mirror(index % radices[0] * radices[1] + index / radices[0])]
+    })?;
+    zero_runs(&before, 8 * W::BITS as usize - 60 - parts, 60)?;
     accepted(bitrev::brev_each_into(source, scratch))?;
     each_is(scratch, |index| oracle::brev(source[index]))?;
     accepted(bitrev::ctz_each_into(source, scratch))?;

@@ -38,11 +38,15 @@ pub trait Int: bitrev::Word + Eq + Debug + Default {
     fn soft_popc(self) -> u32;
     /// See [`Int::soft_brev`].
     fn soft_ffs(self) -> u32;
+    /// See [`Int::soft_brev`].
+    fn soft_popc_below(self, position: u32) -> u32;
+    /// See [`Int::soft_brev`].
+    fn soft_nth_one(self, n: u32) -> u32;
 }
 
 macro_rules! ints {
     ($($int:ty),+ => $unsigned:ty:
-        $brev:ident $brev_low:ident $ctz:ident $clz:ident $popc:ident $ffs:ident
+        $brev:ident $brev_low:ident $ctz:ident $clz:ident $popc:ident $ffs:ident $popc_below:ident $nth_one:ident
     ) => {$(
         impl Int for $int {
             const NAME: &'static str = stringify!($int);
@@ -100,16 +104,24 @@ macro_rules! ints {
             fn soft_ffs(self) -> u32 {
                 soft::$ffs(self as $unsigned)
             }
+            #[inline]
+            fn soft_popc_below(self, position: u32) -> u32 {
+                soft::$popc_below(self as $unsigned, position)
+            }
+            #[inline]
+            fn soft_nth_one(self, n: u32) -> u32 {
+                soft::$nth_one(self as $unsigned, n)
+            }
         }
     )+};
 }
 
-ints!(u8, i8 => u8: brev_u8 brev_low_u8 ctz_u8 clz_u8 popc_u8 ffs_u8);
-ints!(u16, i16 => u16: brev_u16 brev_low_u16 ctz_u16 clz_u16 popc_u16 ffs_u16);
-ints!(u32, i32 => u32: brev_u32 brev_low_u32 ctz_u32 clz_u32 popc_u32 ffs_u32);
-ints!(u64, i64 => u64: brev_u64 brev_low_u64 ctz_u64 clz_u64 popc_u64 ffs_u64);
-ints!(u128, i128 => u128: brev_u128 brev_low_u128 ctz_u128 clz_u128 popc_u128 ffs_u128);
-ints!(usize, isize => usize: brev_usize brev_low_usize ctz_usize clz_usize popc_usize ffs_usize);
+ints!(u8, i8 => u8: brev_u8 brev_low_u8 ctz_u8 clz_u8 popc_u8 ffs_u8 popc_below_u8 nth_one_u8);
+ints!(u16, i16 => u16: brev_u16 brev_low_u16 ctz_u16 clz_u16 popc_u16 ffs_u16 popc_below_u16 nth_one_u16);
+ints!(u32, i32 => u32: brev_u32 brev_low_u32 ctz_u32 clz_u32 popc_u32 ffs_u32 popc_below_u32 nth_one_u32);
+ints!(u64, i64 => u64: brev_u64 brev_low_u64 ctz_u64 clz_u64 popc_u64 ffs_u64 popc_below_u64 nth_one_u64);
+ints!(u128, i128 => u128: brev_u128 brev_low_u128 ctz_u128 clz_u128 popc_u128 ffs_u128 popc_below_u128 nth_one_u128);
+ints!(usize, isize => usize: brev_usize brev_low_usize ctz_usize clz_usize popc_usize ffs_usize popc_below_usize nth_one_usize);
 
 /// Evaluates an expression once per integer type, with the given name as an alias of the type, into an array.
 ///

@@ -15,7 +15,7 @@ pub struct Mismatch {
     pub type_name: &'static str,
     /// The argument.
     pub input: u128,
-    /// The second argument of the `brev_low` family.
+    /// The second argument, where there is one.
     pub bits: Option<u32>,
     /// The right result.
     pub expected: Option<u128>,
@@ -41,7 +41,7 @@ impl fmt::Display for Mismatch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} input {:#x}", self.type_name, self.input)?;
         if let Some(bits) = self.bits {
-            write!(f, " with {bits} bits")?;
+            write!(f, " and {bits}")?;
         }
         for (label, value) in [("expected", self.expected), ("actual", self.actual)] {
             match value {

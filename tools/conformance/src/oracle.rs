@@ -48,6 +48,21 @@ pub fn ffs<T: Int>(x: T) -> u32 {
     bits_of(x).position(|bit| bit).map_or(0, |index| index as u32 + 1)
 }
 
+/// Set bits under `position`.
+pub fn popc_below<T: Int>(x: T, position: u32) -> u32 {
+    bits_of(x).take(position.min(T::BITS) as usize).map(u8::from).sum::<u8>().into()
+}
+
+/// The set bit that has `n` set bits under it; the width if there is none.
+pub fn nth_one<T: Int>(x: T, n: u32) -> u32 {
+    let (mut ones, most) = (0, n.min(T::BITS) as u8);
+    let is_before = |&bit: &bool| {
+        ones += u8::from(bit);
+        ones <= most
+    };
+    bits_of(x).take_while(is_before).fold(0_u8, |position, _| position + 1).into()
+}
+
 /// Where the permutation of `len` items, a power of two, moves item `index`.
 pub fn permuted_index(mut index: usize, mut len: usize) -> usize {
     let mut reversed = 0;
@@ -90,4 +105,13 @@ pub fn bit<T: Int>(words: &[T], index: usize, msb_first: bool) -> bool {
 pub fn mirrored_bit<T: Int>(words: &[T], offset: usize, len: usize, index: usize) -> bool {
     let is_inside = (offset..offset + len).contains(&index);
     bit(words, if is_inside { offset + len - 1 - (index - offset) } else { index }, false)
+}
+
+/// Where `permute_digits` moves element `index`.
+pub const fn digit_reversed_index(mut index: usize, mut radices: &[usize]) -> usize {
+    let mut reversed = 0;
+    while let [higher @ .., radix] = radices {
+        (reversed, index, radices) = (reversed * *radix + index % *radix, index / *radix, higher);
+    }
+    reversed
 }

@@ -24,6 +24,10 @@ pub enum Op {
     SoftClz,
     SoftPopc,
     SoftFfs,
+    PopcBelow,
+    NthOne,
+    SoftPopcBelow,
+    SoftNthOne,
 }
 
 /// The arguments of one call.
@@ -31,13 +35,13 @@ pub enum Op {
 pub struct Case<T> {
     /// The value.
     pub input: T,
-    /// How many bits to reverse; only the `brev_low` family reads it.
+    /// The second argument, where there is one: a number of bits, or a position.
     pub bits: u32,
 }
 
 impl Op {
     /// Every function, in the order of the discriminants.
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 17] = [
         Self::Brev,
         Self::BrevLow,
         Self::CheckedBrevLow,
@@ -51,6 +55,10 @@ impl Op {
         Self::SoftClz,
         Self::SoftPopc,
         Self::SoftFfs,
+        Self::PopcBelow,
+        Self::NthOne,
+        Self::SoftPopcBelow,
+        Self::SoftNthOne,
     ];
 
     /// The function's path within `bitrev`.
@@ -70,6 +78,10 @@ impl Op {
             Self::SoftClz => "soft::clz",
             Self::SoftPopc => "soft::popc",
             Self::SoftFfs => "soft::ffs",
+            Self::PopcBelow => "popc_below",
+            Self::NthOne => "nth_one",
+            Self::SoftPopcBelow => "soft::popc_below",
+            Self::SoftNthOne => "soft::nth_one",
         }
     }
 
@@ -83,6 +95,8 @@ impl Op {
             Self::Clz => Some(Self::SoftClz),
             Self::Popc => Some(Self::SoftPopc),
             Self::Ffs => Some(Self::SoftFfs),
+            Self::PopcBelow => Some(Self::SoftPopcBelow),
+            Self::NthOne => Some(Self::SoftNthOne),
             _ => None,
         }
     }
@@ -104,6 +118,10 @@ impl Op {
             Self::SoftClz => input.soft_clz(),
             Self::SoftPopc => input.soft_popc(),
             Self::SoftFfs => input.soft_ffs(),
+            Self::PopcBelow => bitrev::popc_below(input, bits),
+            Self::NthOne => bitrev::nth_one(input, bits),
+            Self::SoftPopcBelow => input.soft_popc_below(bits),
+            Self::SoftNthOne => input.soft_nth_one(bits),
         };
         // A count that is wrong only in its high bits must not be truncated into the right one.
         (count <= T::BITS).then(|| T::from_bits(count.into()))
@@ -120,33 +138,39 @@ impl Op {
             Self::Clz | Self::SoftClz => oracle::clz(input),
             Self::Popc | Self::SoftPopc => oracle::popc(input),
             Self::Ffs | Self::SoftFfs => oracle::ffs(input),
+            Self::PopcBelow | Self::SoftPopcBelow => oracle::popc_below(input, bits),
+            Self::NthOne | Self::SoftNthOne => oracle::nth_one(input, bits),
         };
         Some(T::from_bits(count.into()))
     }
 
-    /// How many values of `bits`, from 0, the function is tested with.
+    /// How many values of `bits` the function is tested with. See [`second_argument`].
     fn widths<T: Int>(self) -> Option<u32> {
         match self {
             Self::BrevLow | Self::SoftBrevLow => Some(T::BITS + 1),
-            Self::CheckedBrevLow => Some(T::BITS + 3),
+            Self::CheckedBrevLow
+            | Self::PopcBelow
+            | Self::NthOne
+            | Self::SoftPopcBelow
+            | Self::SoftNthOne => Some(T::BITS + 1 + BEYOND_THE_WIDTH),
             _ => None,
         }
     }
 
-    /// [`inputs::all`]. For the `brev_low` family the width cycles, and the extremes meet every width.
+    /// [`inputs::all`]. A second argument cycles, and the extremes meet each of its values.
     pub fn cases<T: Int>(self) -> impl Iterator<Item = Case<T>> {
         // Adapters would take several times as long to compile, and to run on a simulator.
         let (widths, mut bits) = (self.widths::<T>().unwrap_or(0), 0);
         let (mut inputs, mut crossed) = (inputs::all(), 0);
         iter::from_fn(move || {
             if let Some(input) = inputs.next() {
-                let case = Case { input, bits };
+                let case = Case { input, bits: second_argument::<T>(bits) };
                 bits = if bits + 1 < widths { bits + 1 } else { 0 };
                 return Some(case);
             }
             let input = inputs::extremes().nth(u32::checked_div(crossed, widths)? as usize)?;
             crossed += 1;
-            Some(Case { input, bits: (crossed - 1) % widths })
+            Some(Case { input, bits: second_argument::<T>((crossed - 1) % widths) })
         })
     }
 
@@ -164,6 +188,21 @@ impl Op {
     /// Checks the function on this processor, with inputs that the optimiser cannot see.
     pub fn check_here<T: Int>(self) -> Outcome {
         self.check::<T>(|case| self.call(black_box(case)))
+    }
+}
+
+/// Even, so that the cycle's length is odd, and meets every pattern of low bits.
+const BEYOND_THE_WIDTH: u32 = 6;
+
+/// 0 to the width, and then numbers that a shift or a narrower counter would wrap to a small one.
+fn second_argument<T: Int>(turn: u32) -> u32 {
+    match turn.saturating_sub(T::BITS) {
+        0 | 1 => turn,
+        2 => 2 * T::BITS,
+        3 => 0x101,
+        4 => 0x1_0000,
+        5 => 0x8000_0001,
+        _ => u32::MAX,
     }
 }
 

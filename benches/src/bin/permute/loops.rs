@@ -36,7 +36,7 @@ pub fn into<T: Element>(args: &Args) {
 }
 
 pub fn rows<T: Element>(args: &Args) {
-    let widths: Vec<u32> = args.widths.iter().cloned().flatten().collect();
+    let widths = args.widths_or((1..=9).chain([12, 16, 17, 24, 32, 33, 64, 65, 100, 128, 255, 256]));
     let all_bits = args.bits_or([2, 4, 8, 12, 16]);
     let headings: Vec<String> = all_bits.iter().map(|bits| format!("2^{bits} rows")).collect();
     grid("width", &widths, &headings, |width, column| {

@@ -1,10 +1,13 @@
 //! The bit-reversal permutation beside its peers, plain loops and `memcpy`.
 
 mod chart;
+mod copies;
 mod element;
 mod loops;
 mod peers;
 mod scaling;
+#[cfg(feature = "stwo")]
+mod stwo;
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
@@ -18,6 +21,11 @@ use element::Element;
 enum Mode {
     /// `permute` beside other crates, a naive loop and memcpy
     Peers,
+    /// `permute` beside stwo's
+    #[cfg(feature = "stwo")]
+    Stwo,
+    /// In place and into another buffer, as a share of memcpy's speed, from 16 KiB to 256 MiB
+    Copies,
     /// `permute_into` beside a gather loop
     Into,
     /// `permute_rows` beside a loop of row swaps
@@ -39,9 +47,8 @@ struct Args {
     /// Base-2 logarithms of the number of elements or rows, such as 10-24 or 4,10,16 [default: by mode]
     #[arg(long, value_delimiter = ',', value_parser = parse_range)]
     bits: Vec<RangeInclusive<u32>>,
-    /// Row widths in elements, such as 1-256
+    /// Row widths in elements, such as 1-256 [default: by mode]
     #[arg(long, value_delimiter = ',', value_parser = parse_range)]
-    #[arg(default_value = "1-9,12,16,17,24,32,33,64,65,100,128,255,256")]
     widths: Vec<RangeInclusive<u32>>,
     /// Bytes from a page boundary to the data, rounded up to the element's alignment; glibc gives a large Vec 16
     #[arg(long, default_value_t = 16)]
@@ -56,12 +63,16 @@ struct Args {
 
 impl Args {
     fn bits_or(&self, default: impl IntoIterator<Item = u32>) -> Vec<u32> {
-        if self.bits.is_empty() {
-            default.into_iter().collect()
-        } else {
-            self.bits.iter().cloned().flatten().collect()
-        }
+        listed_or(&self.bits, default)
     }
+
+    fn widths_or(&self, default: impl IntoIterator<Item = u32>) -> Vec<u32> {
+        listed_or(&self.widths, default)
+    }
+}
+
+fn listed_or(ranges: &[RangeInclusive<u32>], default: impl IntoIterator<Item = u32>) -> Vec<u32> {
+    if ranges.is_empty() { default.into_iter().collect() } else { ranges.iter().cloned().flatten().collect() }
 }
 
 fn parse_range(text: &str) -> Result<RangeInclusive<u32>> {
@@ -76,15 +87,23 @@ fn main() -> Result<()> {
         bail!("only the mode `peers` draws a chart");
     }
     println!("path: {:?}", bitrev::internals::Level::best());
-    let mut tables = Vec::new();
+    #[cfg(feature = "stwo")]
+    if let Mode::Stwo = args.mode {
+        stwo::run(&args);
+        return Ok(());
+    }
+    let (mut tables, mut shares) = (Vec::new(), Vec::new());
     for &size in &args.sizes {
         match size {
-            4 => run::<f32>(&args, &mut tables),
-            8 => run::<f64>(&args, &mut tables),
-            16 => run::<[u64; 2]>(&args, &mut tables),
-            32 => run::<[u64; 4]>(&args, &mut tables),
+            4 => run::<f32>(&args, &mut tables, &mut shares),
+            8 => run::<f64>(&args, &mut tables, &mut shares),
+            16 => run::<[u64; 2]>(&args, &mut tables, &mut shares),
+            32 => run::<[u64; 4]>(&args, &mut tables, &mut shares),
             _ => bail!("cannot time elements of {size} bytes: choose from 4, 8, 16 and 32"),
         }
+    }
+    if !shares.is_empty() {
+        copies::summarise(&shares);
     }
     if !tables.is_empty() {
         let leads: Vec<f64> = tables.iter().flat_map(|table| &table.lines).map(|line| line.lead).collect();
@@ -93,10 +112,13 @@ fn main() -> Result<()> {
     args.chart.map_or(Ok(()), |file| chart::draw(&file, &tables))
 }
 
-fn run<T: Element>(args: &Args, tables: &mut Vec<peers::Table>) {
+fn run<T: Element>(args: &Args, tables: &mut Vec<peers::Table>, shares: &mut Vec<copies::Shares>) {
     println!("\n{}-byte elements", size_of::<T>());
     match args.mode {
         Mode::Peers => tables.push(peers::run::<T>(args)),
+        #[cfg(feature = "stwo")]
+        Mode::Stwo => unreachable!("it has one size"),
+        Mode::Copies => shares.extend(copies::run::<T>(args)),
         Mode::Into => loops::into::<T>(args),
         Mode::Rows => loops::rows::<T>(args),
         Mode::Chunks => loops::chunks::<T>(args),

@@ -1,4 +1,4 @@
-//! The NEON unit. Instructions: Arm Architecture Reference Manual for A-profile architecture, part C.
+//! The blocks for NEON. Instructions: Arm Architecture Reference Manual for A-profile architecture, part C.
 //!
 //! The shuffles are `asm!` on `MaybeUninit` operands, because the intrinsics take integers, which must not hold
 //! padding and cannot hold pointers.
@@ -8,45 +8,43 @@ use core::arch::asm;
 use core::mem::MaybeUninit;
 
 use super::block::{Exact, Quad};
-use super::bytes::{Cell, cells};
-use super::kit::{Kit, Permutes};
+use super::cell::{Cell, Stream, cells};
 use super::vector::{Interleave, Square};
-use crate::simd::Neon;
+use crate::simd::{Generic, Level, Neon};
 
-type Register = MaybeUninit<uint8x16_t>;
+pub(super) type Cell16 = MaybeUninit<uint8x16_t>;
+pub(super) type Cell32 = (Cell16, Cell16);
 
-// SAFETY: it is the same unit.
-unsafe impl Permutes for Neon {
-    #[cfg(not(miri))]
-    type As = Self;
-    // Miri cannot run `asm!`.
-    #[cfg(miri)]
-    type As = crate::simd::Generic;
+pub(super) type Block1 = Square<Cell16, 1, 16>;
+pub(super) type Block2 = Square<Cell16, 2, 8>;
+pub(super) type Block4 = Quad<Square<Cell16, 4, 4>>;
+pub(super) type Block8 = Quad<Quad<Square<Cell16, 8, 2>>>;
+pub(super) type Block16 = Quad<Quad<Exact<Cell16>>>;
+
+pub(super) const IS_BUILT: bool = true;
+
+cells!(Generic: uint8x16_t);
+
+impl Stream for Cell16 {}
+
+#[inline]
+pub(super) fn is_supported(level: Level) -> bool {
+    matches!(level, Level::Neon(_))
 }
 
-// SAFETY: the sizes are as named, and the instructions are those of the unit.
-unsafe impl Kit for Neon {
-    type Cell16 = Register;
-    type Cell32 = (Register, Register);
-    type Run = Self::Cell32;
-
-    type Block1 = Square<Register, MaybeUninit<u8>, 16>;
-    type Block2 = Square<Register, MaybeUninit<u16>, 8>;
-    type Block4 = Square<Register, MaybeUninit<u32>, 4>;
-    type NarrowBlock4 = Self::Block4;
-    type Block8 = Quad<Square<Register, MaybeUninit<u64>, 2>>;
-    type Block16 = Quad<Quad<Exact<Register>>>;
-    type Block32 = Quad<Exact<Self::Cell32>>;
+/// Arm's cores notice a stream of stores by themselves.
+#[inline]
+pub(super) fn streams(_: Level) -> bool {
+    false
 }
-
-cells!(Neon: uint8x16_t);
 
 // SAFETY: each pair of shuffles is a permutation of the bytes.
-unsafe impl Interleave for Register {
+unsafe impl Interleave for Cell16 {
+    type Shuffles = Neon;
     const UNINIT: Self = Self::uninit();
 
     #[inline(always)]
-    unsafe fn interleave(a: Self, b: Self, grain: usize) -> (Self, Self) {
+    unsafe fn interleave(a: Self, b: Self, size: usize) -> (Self, Self) {
         macro_rules! zip {
             ($lanes:literal) => {
                 (zip!("zip1", $lanes), zip!("zip2", $lanes))
@@ -62,7 +60,7 @@ unsafe impl Interleave for Register {
                 result
             }};
         }
-        match grain {
+        match size {
             1 => zip!("16b"),
             2 => zip!("8h"),
             4 => zip!("4s"),

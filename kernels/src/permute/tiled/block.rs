@@ -1,11 +1,75 @@
-//! Blocks: the squares of elements that are reflected in registers.
+//! Blocks: the squares of elements that are transposed in registers.
 
 use core::marker::PhantomData;
+use core::ptr;
 
-use super::bytes::{Cell, copy_run, swap_cell, swap_cells_and_last, swap_run};
+use super::cell::{Cell, move_cell, move_cells_and_last, move_run};
 use crate::simd::Unit;
 
-/// A way to move a square of `2^BITS` by `2^BITS` elements, given its first byte and the bytes from row to row.
+/// The most [bands](super::tile) along a block's side.
+pub(super) const MAX_BANDS: usize = 4;
+
+/// Where a block lies. All of it is meant to stay in registers, or to be constant.
+#[allow(dead_code, reason = "only vectors span two bands")]
+pub(super) struct Corner {
+    /// The first row of each band.
+    pub rows: [*mut u8; MAX_BANDS],
+    /// The bytes from one of a band's rows to the next.
+    pub row_step: usize,
+    /// The offset of each band of columns from `rows`.
+    pub columns: [usize; MAX_BANDS],
+    /// So many bands of columns, from the first, are known to be adjacent. Others may have wrapped round.
+    pub adjacent: usize,
+}
+
+impl Corner {
+    #[cfg_attr(not(unoptimised), inline(always))]
+    pub fn new<B: Block>(
+        row: impl Fn(usize) -> *mut u8,
+        row_step: usize,
+        column: impl Fn(usize) -> usize,
+        adjacent: usize,
+    ) -> Self {
+        let mut corner =
+            Self { rows: [ptr::null_mut(); MAX_BANDS], row_step, columns: [0; MAX_BANDS], adjacent };
+        unroll!(BAND {
+            if const { BAND < B::BANDS } {
+                (corner.rows[BAND], corner.columns[BAND]) = (opaque(row(BAND)), column(BAND));
+            }
+        } 0 1 2 3);
+        corner
+    }
+
+    /// Where a band of rows meets a band of columns.
+    #[inline(always)]
+    pub fn at(&self, row: usize, column: usize) -> *mut u8 {
+        self.rows[row].wrapping_add(self.columns[column])
+    }
+}
+
+/// The same pointer. Left to itself the compiler computes every address of a loop ahead, and runs out of registers.
+#[inline(always)]
+pub(super) fn opaque<T>(
+    #[allow(unused_mut, reason = "only some targets hide it")] mut pointer: *mut T,
+) -> *mut T {
+    if_target!(vectors {
+        // SAFETY: there is no instruction.
+        #[expect(clippy::pointers_in_nomem_asm_block, reason = "the pointer is not followed")]
+        unsafe {
+            core::arch::asm!("/* {} */", inout(reg) pointer, options(pure, nomem, nostack, preserves_flags));
+        }
+    });
+    pointer
+}
+
+/// The same size, but the compiler now knows it, or its range.
+#[inline(always)]
+pub(super) fn known<B: Block>(size: usize) -> usize {
+    debug_assert!((B::MIN_SIZE..=B::MAX_SIZE).contains(&size));
+    size.clamp(B::MIN_SIZE, B::MAX_SIZE)
+}
+
+/// A way to transpose a square of `BANDS` by `BANDS` bands.
 ///
 /// # Safety
 ///
@@ -13,171 +77,111 @@ use crate::simd::Unit;
 pub(super) unsafe trait Block {
     /// The unit whose instructions it needs.
     type Unit: Unit;
-    /// The widest cell that it uses.
-    type Register: Cell;
 
-    const BITS: u32;
+    /// A band has two to this power of rows or columns.
+    const BAND_BITS: u32 = 0;
+    const BANDS: usize = 1;
+    /// Whether one store fills two bands of a row.
+    const STORES_PAIRS: bool = false;
     /// The least and the greatest element size that the block takes.
     const MIN_SIZE: usize;
-    const MAX_SIZE: usize;
-    /// The same elements, one at a time.
-    type Single: Block;
+    const MAX_SIZE: usize = Self::MIN_SIZE;
 
-    /// Writes the reflection of one block to another.
+    /// Writes the transpose of the block at `(row, column)` of `a` to `(column, row)` of `b`, and with `SWAP` the other
+    /// way too.
     ///
     /// # Safety
     ///
     /// The blocks are accessible and apart, and the processor has the unit.
-    unsafe fn copy(size: usize, from: *const u8, from_stride: usize, to: *mut u8, to_stride: usize);
-    /// Replaces each of two blocks with the reflection of the other.
-    ///
-    /// # Safety
-    ///
-    /// The blocks are accessible and apart, and the processor has the unit.
-    unsafe fn swap(size: usize, a: *mut u8, b: *mut u8, stride: usize);
-    /// Reflects a block in place.
+    unsafe fn transfer<const SWAP: bool>(size: usize, a: &Corner, b: &Corner, row: usize, column: usize);
+
+    /// Transposes the block at `(band, band)` in place.
     ///
     /// # Safety
     ///
     /// The block is accessible, and the processor has the unit.
     #[inline(always)]
-    unsafe fn reflect(_size: usize, _block: *mut u8, _stride: usize) {}
+    unsafe fn transpose(_size: usize, _block: &Corner, _band: usize) {}
 }
 
 /// One element of exactly a cell.
 pub(super) struct Exact<C>(PhantomData<C>);
 
-// SAFETY: the cells or inner blocks cover exactly the elements.
+// SAFETY: the cell is the element.
 unsafe impl<C: Cell> Block for Exact<C> {
     type Unit = C::Unit;
-    type Register = C;
-
-    const BITS: u32 = 0;
     const MIN_SIZE: usize = C::BYTES;
-    const MAX_SIZE: usize = C::BYTES;
-    type Single = Self;
 
-    #[inline(always)]
-    unsafe fn copy(_: usize, from: *const u8, _: usize, to: *mut u8, _: usize) {
-        // SAFETY: the block is one cell.
-        unsafe { C::load(from).store(to) }
-    }
-
-    #[inline(always)]
-    unsafe fn swap(_: usize, a: *mut u8, b: *mut u8, _: usize) {
-        // SAFETY: the block is one cell.
-        unsafe { swap_cell::<C>(a, b) }
+    #[cfg_attr(not(unoptimised), inline(always))]
+    unsafe fn transfer<const SWAP: bool>(_: usize, a: &Corner, b: &Corner, row: usize, column: usize) {
+        // SAFETY: each block is one cell.
+        unsafe { move_cell::<C, SWAP>(a.at(row, column), b.at(column, row)) }
     }
 }
 
 /// One element of more than a cell and at most two, moved as its first cell and its last.
 pub(super) struct Overlapped<C>(PhantomData<C>);
 
-// SAFETY: the cells or inner blocks cover exactly the elements.
+// SAFETY: the two cells cover exactly the element.
 unsafe impl<C: Cell> Block for Overlapped<C> {
     type Unit = C::Unit;
-    type Register = C;
-
-    const BITS: u32 = 0;
     const MIN_SIZE: usize = C::BYTES + 1;
     const MAX_SIZE: usize = 2 * C::BYTES;
-    type Single = Self;
 
-    #[inline(always)]
-    unsafe fn copy(size: usize, from: *const u8, _: usize, to: *mut u8, _: usize) {
-        let last = size - C::BYTES;
-        // SAFETY: both cells lie in the element.
-        unsafe {
-            C::load(from).store(to);
-            C::load(from.add(last)).store(to.add(last));
-        }
-    }
-
-    #[inline(always)]
-    unsafe fn swap(size: usize, a: *mut u8, b: *mut u8, _: usize) {
-        // SAFETY: the blocks are `size` bytes, and one cell and the last cover that.
-        unsafe { swap_cells_and_last::<C>(a, b, 1, size - C::BYTES) }
+    #[cfg_attr(not(unoptimised), inline(always))]
+    unsafe fn transfer<const SWAP: bool>(size: usize, a: &Corner, b: &Corner, row: usize, column: usize) {
+        // SAFETY: each block is `size` bytes.
+        unsafe { move_cells_and_last::<C, SWAP>(a.at(row, column), b.at(column, row), 1, size - C::BYTES) }
     }
 }
 
 /// One element of more than two cells.
 pub(super) struct Long<C>(PhantomData<C>);
 
-// SAFETY: the cells or inner blocks cover exactly the elements.
+// SAFETY: the run is the element.
 unsafe impl<C: Cell> Block for Long<C> {
     type Unit = C::Unit;
-    type Register = C;
-
-    const BITS: u32 = 0;
     const MIN_SIZE: usize = 2 * C::BYTES + 1;
     const MAX_SIZE: usize = usize::MAX;
-    type Single = Self;
 
-    #[inline(always)]
-    unsafe fn copy(size: usize, from: *const u8, _: usize, to: *mut u8, _: usize) {
-        // SAFETY: the blocks are `size` bytes, which is more than a cell.
-        unsafe { copy_run::<C>(from, to, size) }
-    }
-
-    #[inline(always)]
-    unsafe fn swap(size: usize, a: *mut u8, b: *mut u8, _: usize) {
-        // SAFETY: the blocks are `size` bytes, which is more than a cell.
-        unsafe { swap_run::<C>(a, b, size) }
+    #[cfg_attr(not(unoptimised), inline(always))]
+    unsafe fn transfer<const SWAP: bool>(size: usize, a: &Corner, b: &Corner, row: usize, column: usize) {
+        // SAFETY: each block is `size` bytes, which is more than a cell.
+        unsafe { move_run::<C, SWAP>(a.at(row, column), b.at(column, row), size) }
     }
 }
 
-/// Two by two of a block, which saves index arithmetic. One inner block has the even rows, and one the odd.
+/// Two by two of a block, which saves index arithmetic and uses more of each cache line at once.
 pub(super) struct Quad<B>(PhantomData<B>);
 
-// SAFETY: the cells or inner blocks cover exactly the elements.
+// SAFETY: the inner blocks make up the outer one.
 unsafe impl<B: Block> Block for Quad<B> {
     type Unit = B::Unit;
-    type Register = B::Register;
-
-    const BITS: u32 = B::BITS + 1;
+    const BAND_BITS: u32 = B::BAND_BITS;
+    const BANDS: usize = 2 * B::BANDS;
+    const STORES_PAIRS: bool = B::STORES_PAIRS;
     const MIN_SIZE: usize = B::MIN_SIZE;
     const MAX_SIZE: usize = B::MAX_SIZE;
-    type Single = B::Single;
 
-    #[inline(always)]
-    unsafe fn copy(size: usize, from: *const u8, from_stride: usize, to: *mut u8, to_stride: usize) {
-        let half = size << B::BITS;
-        for quarter in 0..4 {
-            let (row, column) = (quarter / 2, quarter % 2);
-            // SAFETY: the inner blocks make up the outer ones.
-            unsafe {
-                let (from, to) =
-                    (from.add(row * from_stride + column * half), to.add(column * to_stride + row * half));
-                B::copy(size, from, 2 * from_stride, to, 2 * to_stride);
-            }
-        }
-    }
-
-    #[inline(always)]
-    unsafe fn swap(size: usize, a: *mut u8, b: *mut u8, stride: usize) {
-        let half = size << B::BITS;
-        for quarter in 0..4 {
-            let (row, column) = (quarter / 2, quarter % 2);
-            // SAFETY: the inner blocks make up the outer ones.
-            unsafe {
-                B::swap(
-                    size,
-                    a.add(row * stride + column * half),
-                    b.add(column * stride + row * half),
-                    2 * stride,
-                )
-            };
-        }
-    }
-
-    #[inline(always)]
-    unsafe fn reflect(size: usize, block: *mut u8, stride: usize) {
-        let half = size << B::BITS;
-        // SAFETY: the inner blocks make up the outer one.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    unsafe fn transfer<const SWAP: bool>(size: usize, a: &Corner, b: &Corner, row: usize, column: usize) {
+        // SAFETY: the caller's conditions hold for each inner block.
         unsafe {
-            B::reflect(size, block, 2 * stride);
-            B::swap(size, block.add(half), block.add(stride), 2 * stride);
-            B::reflect(size, block.add(stride + half), 2 * stride);
+            // Along the rows of `b`, since adjacent stores are the ones that a processor can merge.
+            B::transfer::<SWAP>(size, a, b, row, column);
+            B::transfer::<SWAP>(size, a, b, row + B::BANDS, column);
+            B::transfer::<SWAP>(size, a, b, row, column + B::BANDS);
+            B::transfer::<SWAP>(size, a, b, row + B::BANDS, column + B::BANDS);
+        }
+    }
+
+    #[cfg_attr(not(unoptimised), inline(always))]
+    unsafe fn transpose(size: usize, block: &Corner, band: usize) {
+        // SAFETY: the caller's conditions hold for each inner block.
+        unsafe {
+            B::transpose(size, block, band);
+            B::transfer::<true>(size, block, block, band, band + B::BANDS);
+            B::transpose(size, block, band + B::BANDS);
         }
     }
 }

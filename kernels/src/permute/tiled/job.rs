@@ -3,23 +3,21 @@
 use core::marker::PhantomData;
 use core::ops::Range;
 
+use super::plan::Shape;
 #[cfg(feature = "rayon")]
-use super::cache::CACHED_BYTES;
-
-/// In place of a constant: the compiler is not told a job's bits.
-pub(super) const ANY_BITS: u32 = 0;
+use super::tuning::CACHED_BYTES;
 
 /// Permutations of `2^bits` elements of `size` bytes, one after another in memory.
 ///
 /// The constructors borrow the slices, and their conditions make every address of the job valid.
 #[derive(Clone, Copy)]
 pub(in crate::permute) struct Job<'a> {
-    /// Equals `destination` if the job is in place.
-    pub(super) source: *const u8,
+    /// Equals `destination` if the job is in place, and is otherwise only read.
+    pub(super) source: *mut u8,
     pub(super) destination: *mut u8,
     /// Not zero.
     pub(in crate::permute) size: usize,
-    pub(in crate::permute) bits: u32,
+    pub(super) bits: u32,
     /// The bytes of all the permutations together.
     pub(super) total_bytes: usize,
     /// The same, before any division among threads.
@@ -65,7 +63,10 @@ impl<'a> Job<'a> {
     ) -> Self {
         debug_assert!(source.len() == destination.len());
         // SAFETY: the caller's conditions.
-        Self { source: source.as_ptr().cast(), ..unsafe { Self::in_place(destination, width, bits) } }
+        Self {
+            source: source.as_ptr().cast_mut().cast(),
+            ..unsafe { Self::in_place(destination, width, bits) }
+        }
     }
 
     /// One of `2^share.bits` parts of this job.
@@ -83,11 +84,9 @@ impl<'a> Job<'a> {
         Self { source, destination, total_bytes: end - start, ..self }
     }
 
-    /// The same job, with its bits as a constant unless that is [`ANY_BITS`].
-    #[inline(always)]
-    pub(super) fn with_bits<const BITS: u32>(self) -> Self {
-        debug_assert!(BITS == ANY_BITS || BITS == self.bits);
-        Self { bits: if BITS == ANY_BITS { self.bits } else { BITS }, ..self }
+    #[inline]
+    pub(super) fn is_in_place(&self) -> bool {
+        self.source == self.destination
     }
 
     /// The bytes of one permutation.
@@ -96,15 +95,11 @@ impl<'a> Job<'a> {
         self.size << self.bits
     }
 
-    /// The offset of each permutation.
     #[inline]
-    pub(super) fn starts(&self) -> impl Iterator<Item = usize> {
-        let (bytes, end, mut next) = (self.bytes(), self.total_bytes, 0);
-        core::iter::from_fn(move || {
-            let start = next;
-            next += bytes;
-            (start < end).then_some(start)
-        })
+    pub(super) fn shape(&self) -> Shape {
+        let Self { size, bits, whole_bytes, .. } = *self;
+        let (in_place, address) = (self.is_in_place(), self.destination.addr());
+        Shape { size, bits, whole_bytes, in_place, address, share_bits: self.share.bits }
     }
 }
 

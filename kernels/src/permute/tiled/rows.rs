@@ -1,161 +1,141 @@
-//! Moves whole rows to and from the buffer. That depends on the unit alone, so all sizes share the code.
+//! Moves a tile's rows to and from the buffer. That does not depend on the size of the elements.
 
-use super::bytes::{Cell, copy_run, swap_run};
-use super::cache::{prefetch, with_usual_len};
-use super::kit::{Kit, Permutes, Stream};
+use core::ptr;
+
+use super::block::opaque;
+use super::cell::{Cell, Stream, move_run};
+use super::native;
+use super::tile::{Tile, prefetch_run};
+use crate::simd::enter;
 use crate::simd::prefetch::LINE_BYTES;
-use crate::simd::{Level, dispatch, enter};
 
-/// Rows that are evenly spaced.
-#[derive(Clone, Copy)]
-pub(super) struct Rows {
-    pub first: *mut u8,
-    pub stride: usize,
-}
-
-impl Rows {
-    #[inline(always)]
-    pub fn row(self, row: usize) -> *mut u8 {
-        self.first.wrapping_add(row * self.stride)
-    }
-
-    #[inline(always)]
-    pub fn skip(self, rows: usize) -> Self {
-        Self { first: self.row(rows), ..self }
-    }
-}
-
-/// `count` rows of `len` bytes, which is at least a cache line.
-pub(super) struct Transfer {
-    pub from: Rows,
-    pub to: Rows,
-    pub count: usize,
-    pub len: usize,
-    /// As many rows to prefetch meanwhile.
-    pub upcoming: Option<Rows>,
-    pub action: Action,
-}
-
-/// What to do with each row.
+/// What to do with each row of the data.
 #[derive(Clone, Copy)]
 pub(super) enum Action {
+    Read,
+    Write,
     Swap,
-    Copy,
-    /// Writes past the caches, which pays only for whole lines. So if `followed`, the line that a row shares with
-    /// the next tile's waits in `kept`. That tile is then `following`, and puts it before its own row in `from`.
-    Stream {
-        kept: Rows,
-        following: bool,
-        followed: bool,
-    },
+    /// Writes it past the caches.
+    Stream,
 }
 
+/// Takes the tile in the buffer, the one in the data, and perhaps one with as many rows to prefetch meanwhile.
+///
 /// # Safety
 ///
-/// All the rows and lines are accessible and apart. The last stream is not `followed`, and [`finish_streams`] comes
-/// after it.
-#[inline(never)]
-pub(super) unsafe fn run(level: Level, transfer: &Transfer) {
-    #[inline(always)]
-    unsafe fn on_unit<V: Permutes>(_: V, transfer: &Transfer) {
-        // SAFETY: the value proves the kit's unit.
-        unsafe { in_cells::<<V::As as Kit>::Run>(transfer) }
+/// The first two are accessible, and the processor has the unit. [`finish_streams`] comes after the last stream.
+pub(super) type Move = unsafe fn(Action, &Tile, &Tile, Option<&Tile>);
+
+/// A [`Move`] in cells of half a line.
+///
+/// # Safety
+///
+/// As for that type.
+pub(super) unsafe fn run<C: Stream>(action: Action, staged: &Tile, data: &Tile, upcoming: Option<&Tile>) {
+    let before_end = data.end.saturating_sub(data.column).min(data.len);
+    // SAFETY: the two parts make up the tile.
+    unsafe {
+        if before_end != 0 {
+            unwrapped::<C>(action, staged, &data.columns(0..before_end), upcoming);
+        }
+        if before_end != data.len {
+            let wrapped =
+                Tile { column: data.column + before_end - data.end, len: data.len - before_end, ..*data };
+            unwrapped::<C>(action, &staged.columns(before_end..data.len), &wrapped, None);
+        }
     }
-    debug_assert!(transfer.len >= LINE_BYTES);
-    // SAFETY: the caller's conditions.
-    unsafe { dispatch!(level, unit => on_unit(unit, transfer)) }
 }
 
 /// Orders all earlier streams before any later access.
-pub(super) fn finish_streams(level: Level) {
-    fn on_unit<V: Permutes>(_: V) {
-        <V::As as Kit>::Run::finish();
-    }
-    dispatch!(level, unit => on_unit(unit));
+pub(super) fn finish_streams() {
+    native::Cell32::finish();
 }
 
 /// # Safety
 ///
-/// As for [`run`], and the processor has the cell's unit.
-#[inline(always)]
-unsafe fn in_cells<C: Stream>(transfer: &Transfer) {
+/// As for [`Move`], and the tile does not wrap round.
+#[inline(never)]
+unsafe fn unwrapped<C: Stream>(action: Action, staged: &Tile, data: &Tile, upcoming: Option<&Tile>) {
+    macro_rules! each_row {
+        ($($usual:literal)? => $visit:expr) => {
+            enter!(C::Unit, |staged, data, upcoming| match data.len {
+                $($usual => each_row(*staged, *data, upcoming, $usual, #[inline(always)] $visit),)?
+                len => each_row(*staged, *data, upcoming, len, #[inline(always)] $visit),
+            })
+        };
+    }
+    // SAFETY: the caller's conditions, and `move_run` gets a line or more.
+    unsafe {
+        match action {
+            Action::Stream => each_row!(=> |staged, data, len| stream_run::<C>(staged, data, len)),
+            _ if data.len < LINE_BYTES => short(action, staged, data),
+            // That is the length for elements of 4 bytes.
+            Action::Read => {
+                each_row!(256 => |staged, data, len| move_run::<(C, C), false>(data, staged, len))
+            }
+            Action::Write => {
+                each_row!(256 => |staged, data, len| move_run::<(C, C), false>(staged, data, len))
+            }
+            Action::Swap => each_row!(256 => |staged, data, len| move_run::<(C, C), true>(data, staged, len)),
+        }
+    }
+}
+
+/// Moves the part of a line that is left where a tile wraps round.
+///
+/// # Safety
+///
+/// As for [`unwrapped`].
+#[inline(never)]
+unsafe fn short(action: Action, staged: &Tile, data: &Tile) {
     // SAFETY: the caller's conditions.
-    unsafe {
-        enter!(C::Unit, |transfer| {
-            let Transfer { from, to, count, len, upcoming, action } = *transfer;
-            match action {
-                Action::Stream { kept, following, followed } if C::BYPASSES_CACHES => {
-                    for row in 0..count {
-                        prefetch_row(upcoming, row, len);
-                        let from = from.row(row);
-                        if following {
-                            copy_run::<C>(kept.row(row), from.sub(LINE_BYTES), LINE_BYTES);
-                        }
-                        if followed {
-                            copy_run::<C>(from.add(len - LINE_BYTES), kept.row(row), LINE_BYTES);
-                        }
-                        stream_run::<C>(from, to.row(row), len, following, followed);
-                    }
-                }
-                _ => with_usual_len!(len => swap_or_copy::<C>(transfer, len)),
+    each_row(*staged, *data, None, data.len, |staged, data, len| unsafe {
+        match action {
+            Action::Read => ptr::copy_nonoverlapping(data, staged, len),
+            Action::Swap => ptr::swap_nonoverlapping(staged, data, len),
+            Action::Write | Action::Stream => ptr::copy_nonoverlapping(staged, data, len),
+        }
+    });
+}
+
+#[cfg_attr(not(unoptimised), inline(always))]
+fn each_row(
+    staged: Tile,
+    data: Tile,
+    upcoming: Option<&Tile>,
+    len: usize,
+    visit: impl Fn(*mut u8, *mut u8, usize),
+) {
+    for row in 0..data.band_len {
+        let first = |tile: &Tile| tile.origin.wrapping_add(row * tile.row_step + tile.column);
+        let (mut in_buffer, in_data) = (first(&staged), first(&data));
+        let (ahead, bands_ahead) = upcoming.map_or((in_data, &[][..]), |tile| (first(tile), tile.bands));
+        for (index, band) in data.bands.iter().enumerate() {
+            if let Some(band) = bands_ahead.get(index) {
+                prefetch_run(ahead.wrapping_add(*band), len);
             }
-        });
+            visit(in_buffer, opaque(in_data.wrapping_add(*band)), len);
+            in_buffer = opaque(in_buffer.wrapping_add(staged.row_step * data.band_len));
+        }
     }
 }
 
-/// Does a transfer that does not stream, with its own `len`.
+/// Copies `len` bytes, and writes the whole lines among them past the caches.
 ///
 /// # Safety
 ///
-/// As for [`in_cells`].
-#[cfg_attr(optimised, inline(always))]
-pub(super) unsafe fn swap_or_copy<C: Cell>(transfer: &Transfer, len: usize) {
-    debug_assert!(len == transfer.len);
-    let Transfer { from, to, count, upcoming, action, .. } = *transfer;
-    for row in 0..count {
-        prefetch_row(upcoming, row, len);
-        // SAFETY: the caller's conditions.
-        unsafe {
-            match action {
-                Action::Swap => swap_run::<C>(to.row(row), from.row(row), len),
-                _ => copy_run::<C>(from.row(row), to.row(row), len),
-            }
-        }
-    }
-}
-
-#[inline(always)]
-fn prefetch_row(rows: Option<Rows>, row: usize, len: usize) {
-    if let Some(rows) = rows {
-        prefetch(rows.row(row), len);
-    }
-}
-
-/// Copies `len` bytes, and writes whole cache lines past the caches. If `following`, the first line starts with the
-/// bytes before `from`. If `followed`, the last part of a line is left out.
-///
-/// # Safety
-///
-/// As for [`run`], and the processor has the cell's unit.
-#[cfg_attr(optimised, inline(always))]
-unsafe fn stream_run<C: Stream>(from: *const u8, to: *mut u8, len: usize, following: bool, followed: bool) {
-    debug_assert!(len >= LINE_BYTES);
-    let skew = to.addr() % LINE_BYTES;
-    let (mut at, end) = (-(skew as isize), len - (skew + len) % LINE_BYTES);
-    // SAFETY: every access lies in the run, but for the start of a line that the caller has left before it.
+/// As for [`Move`].
+#[cfg_attr(not(unoptimised), inline(always))]
+unsafe fn stream_run<C: Stream>(from: *const u8, to: *mut u8, len: usize) {
+    // Only a run at the start of a row starts within a line, and it ends with that line.
+    let whole = if to.addr().is_multiple_of(LINE_BYTES) { len / LINE_BYTES * LINE_BYTES } else { 0 };
+    // SAFETY: every access lies in the run.
     unsafe {
-        if !following && skew != 0 {
-            at += LINE_BYTES as isize;
-            to.copy_from_nonoverlapping(from, at as usize);
+        for at in (0..whole / LINE_BYTES).map(|line| line * LINE_BYTES) {
+            <(C, C)>::load(from.add(at)).stream(to.add(at));
         }
-        while at < end as isize {
-            for cell in 0..LINE_BYTES / C::BYTES {
-                C::load(from.offset(at).add(cell * C::BYTES)).stream(to.offset(at).add(cell * C::BYTES));
-            }
-            at += LINE_BYTES as isize;
-        }
-        if !followed && end != len {
-            to.add(end).copy_from_nonoverlapping(from.add(end), len - end);
+        if whole != len {
+            to.add(whole).copy_from_nonoverlapping(from.add(whole), len - whole);
         }
     }
 }

@@ -1,15 +1,12 @@
-//! Runs a permutation on a level. No function takes an empty slice or zero-sized elements, and each
-//! asks for the level only if the data is too long for straight-line code.
+//! Runs a permutation on a level. No function takes an empty slice or zero-sized elements, and each asks for the level
+//! only if the data is too long for straight-line code.
 
+use super::class::{Class, class};
 use super::job::Job;
-use super::method::{copying, swapping, swapping_elements};
-use super::tiny;
+use super::plan::{self, Method, Plan, are_tiny_rows, is_plain_gather, tiny_bits};
+use super::{direct, native, portable, rows, slabs, staged, tiny};
 use crate::permute::unbuffered;
 use crate::simd::Level;
-use crate::simd::prefetch::LINE_BYTES;
-
-/// Up to this size, elements of more than a line gain more from a size that the compiler knows than from tiles.
-const GATHERED_BYTES: usize = 512 << 10;
 
 /// Permutes the elements.
 ///
@@ -18,15 +15,8 @@ const GATHERED_BYTES: usize = 512 << 10;
 /// `data` has `2^bits` elements.
 #[inline]
 pub unsafe fn in_place<T>(level: impl Fn() -> Level, data: &mut [T], bits: u32) {
-    debug_assert!(data.len() == 1 << bits);
-    // SAFETY: the caller's conditions are those of both functions.
-    unsafe {
-        if tiny::suits::<T>(bits) {
-            tiny::in_place(data, bits)
-        } else {
-            (const { swapping_elements(size_of::<T>()) })(level(), &Job::in_place(data, 1, bits))
-        }
-    }
+    // SAFETY: the caller's condition.
+    unsafe { elements::<T, true>(level, Job::in_place(data, 1, bits), Some(1)) }
 }
 
 /// Writes the permuted elements of `source` to `destination`.
@@ -36,56 +26,25 @@ pub unsafe fn in_place<T>(level: impl Fn() -> Level, data: &mut [T], bits: u32) 
 /// Both have `2^bits` elements.
 #[inline]
 pub unsafe fn into<T: Copy>(level: impl Fn() -> Level, source: &[T], destination: &mut [T], bits: u32) {
-    debug_assert!(source.len() == 1 << bits && destination.len() == 1 << bits);
-    // SAFETY: the caller's conditions are those of both functions.
+    // SAFETY: the caller's condition.
     unsafe {
-        if tiny::suits::<T>(bits) {
-            tiny::into(source, destination, bits);
-        } else if size_of::<T>() > LINE_BYTES && size_of_val(source) <= GATHERED_BYTES {
+        if is_plain_gather(size_of::<T>(), bits) {
             unbuffered::into(source, destination, bits);
         } else {
-            (const { copying(size_of::<T>()) })(level(), &Job::copy(source, destination, 1, bits));
+            elements::<T, false>(level, Job::copy(source, destination, 1, bits), Some(1));
         }
     }
 }
 
-/// Permutes the rows.
+/// Permutes each chunk of `2^bits` elements.
 ///
 /// # Safety
 ///
-/// `data` has `width * 2^bits` elements.
+/// `2^bits` divides the length of `data`.
 #[inline]
-pub unsafe fn rows<T>(level: impl Fn() -> Level, data: &mut [T], width: usize, bits: u32) {
-    debug_assert!(data.len() == width << bits);
-    // SAFETY: the caller's conditions are those of both functions.
-    unsafe {
-        if tiny::suits_rows(data, bits) {
-            tiny::rows(data, width, bits)
-        } else {
-            swapping(width * size_of::<T>())(level(), &Job::in_place(data, width, bits))
-        }
-    }
-}
-
-/// Writes the permuted rows of `source` to `destination`.
-///
-/// # Safety
-///
-/// Both have `width * 2^bits` elements, and `bits` is at least 2.
-#[inline]
-pub unsafe fn rows_into<T: Copy>(
-    level: impl Fn() -> Level,
-    source: &[T],
-    destination: &mut [T],
-    width: usize,
-    bits: u32,
-) {
-    debug_assert!(bits >= 2 && source.len() == width << bits && destination.len() == source.len());
-    if tiny::suits_rows_into(source, bits) {
-        return tiny::rows_into(source, destination, width, bits);
-    }
-    // SAFETY: the caller's conditions.
-    unsafe { copying(width * size_of::<T>())(level(), &Job::copy(source, destination, width, bits)) }
+pub unsafe fn chunks<T>(level: impl Fn() -> Level, data: &mut [T], bits: u32) {
+    // SAFETY: the caller's condition.
+    unsafe { elements::<T, true>(level, Job::in_place(data, 1, bits), None) }
 }
 
 /// Writes the permutation of each chunk of `2^bits` elements of `source` to `destination`.
@@ -100,31 +59,111 @@ pub unsafe fn chunks_into<T: Copy>(
     destination: &mut [T],
     bits: u32,
 ) {
-    debug_assert!(source.len() == destination.len() && source.len().is_multiple_of(1 << bits));
-    // SAFETY: the caller's conditions are those of both functions.
+    // SAFETY: the caller's conditions.
+    unsafe { elements::<T, false>(level, Job::copy(source, destination, 1, bits), None) }
+}
+
+/// Permutes the rows.
+///
+/// # Safety
+///
+/// `data` has `width * 2^bits` elements.
+#[inline]
+pub unsafe fn rows<T>(level: impl Fn() -> Level, data: &mut [T], width: usize, bits: u32) {
+    // SAFETY: the caller's condition.
+    unsafe { whole_rows::<T, true>(level, Job::in_place(data, width, bits), width) }
+}
+
+/// Writes the permuted rows of `source` to `destination`.
+///
+/// # Safety
+///
+/// Both have `width * 2^bits` elements.
+#[inline]
+pub unsafe fn rows_into<T: Copy>(
+    level: impl Fn() -> Level,
+    source: &[T],
+    destination: &mut [T],
+    width: usize,
+    bits: u32,
+) {
+    // SAFETY: the caller's condition.
+    unsafe { whole_rows::<T, false>(level, Job::copy(source, destination, width, bits), width) }
+}
+
+/// # Safety
+///
+/// The job's items are elements of `T`, and it is in place if and only if `SWAP`. It has `count` permutations, if given.
+#[inline(always)]
+pub(in crate::permute) unsafe fn elements<T, const SWAP: bool>(
+    level: impl Fn() -> Level,
+    job: Job,
+    count: Option<usize>,
+) {
+    // SAFETY: the caller's conditions.
     unsafe {
-        if tiny::suits::<T>(bits) {
-            tiny::chunks_into(source, destination, bits);
+        if job.bits <= const { tiny_bits(size_of::<T>()) } && job.share.bits == 0 {
+            tiny::elements::<T, SWAP>(&job, count);
         } else {
-            (const { copying(size_of::<T>()) })(level(), &Job::copy(source, destination, 1, bits));
+            planned(level(), const { class::<T>(size_of::<T>()) }, &{ job });
         }
     }
 }
 
-/// Permutes each chunk of `2^bits` elements.
+/// # Safety
+///
+/// The job is one undivided permutation of rows of `width` elements, and in place if and only if `SWAP`.
+#[inline(always)]
+unsafe fn whole_rows<T, const SWAP: bool>(level: impl Fn() -> Level, job: Job, width: usize) {
+    // SAFETY: the caller's conditions.
+    unsafe {
+        if are_tiny_rows(job.size, job.bits, SWAP) {
+            tiny::rows::<T, SWAP>(&job, width);
+        } else {
+            planned(level(), class::<T>(job.size), &{ job });
+        }
+    }
+}
+
+/// Makes the plan and follows it. A cached job takes only the plan's first steps, since it may be over in a few
+/// nanoseconds.
 ///
 /// # Safety
 ///
-/// `2^bits` divides the length of `data`.
-#[inline]
-pub unsafe fn chunks<T>(level: impl Fn() -> Level, data: &mut [T], bits: u32) {
-    debug_assert!(data.len().is_multiple_of(1 << bits));
-    // SAFETY: the caller's conditions are those of both functions.
+/// The class is that of the job's size.
+#[inline(never)]
+pub(in crate::permute) unsafe fn planned(level: Level, class: &Class, job: &Job) {
+    let mover = class.mover(plan::is_native(level, class, job.bits));
+    // SAFETY: the choices are for this job and this level.
     unsafe {
-        if tiny::suits::<T>(bits) {
-            tiny::chunks(data, bits)
-        } else {
-            (const { swapping_elements(size_of::<T>()) })(level(), &Job::in_place(data, 1, bits))
+        match plan::caching(job.shape()) {
+            Some(caching) => mover.cached[usize::from(job.is_in_place())](job, caching),
+            None => uncached(level, class, job),
+        }
+    }
+}
+
+/// # Safety
+///
+/// As for [`planned`], and the job is not cached.
+#[inline(never)]
+unsafe fn uncached(level: Level, class: &Class, job: &Job) {
+    let Plan { is_native, method } = plan::plan(level, class, job.shape());
+    let mover = class.mover(is_native);
+    let move_rows = if const { native::IS_BUILT } && is_native {
+        rows::run::<native::Cell32>
+    } else {
+        rows::run::<portable::Cell32>
+    };
+    // SAFETY: the plan is for this job and this level.
+    unsafe {
+        match &method {
+            Method::Direct(tiling) => direct::run(job, mover, tiling),
+            Method::Staged(tiling, staging) => staged::run(job, mover, tiling, staging, move_rows),
+            Method::Gathered(_tiling) => {
+                if_target!(x86_vectors { if const { native::IS_BUILT } { super::gathered::run(job, _tiling) } });
+            }
+            Method::Slabs | Method::Cached(_) => slabs::run::<u8>(job),
         }
     }
 }

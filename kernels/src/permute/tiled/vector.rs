@@ -1,177 +1,166 @@
 //! The block with one vector register per row, for any instruction set.
 
-use core::arch::asm;
 use core::marker::PhantomData;
 
-use super::block::{Block, Exact};
-use super::bytes::Cell;
+use super::block::{Block, Corner, opaque};
+use super::cell::Cell;
+use crate::simd::Unit;
 
 /// Shuffles work within lanes of this many bytes, or move such lanes whole.
 const LANE_BYTES: usize = 16;
 
-/// A vector register.
+/// A vector register of one lane or two.
 ///
 /// # Safety
 ///
-/// `interleave` loses and repeats no byte.
+/// The functions lose and repeat no byte.
 pub(super) unsafe trait Interleave: Cell {
+    /// The unit that has its shuffles.
+    type Shuffles: Unit;
     const UNINIT: Self;
 
-    /// Interleaves pieces of `grain` bytes from the low halves of `a` and `b`, and from their high halves. Below
-    /// [`LANE_BYTES`] it does so in each lane by itself. Of four lanes it takes the even ones of each, and the odd.
+    /// Interleaves pieces of `size` bytes from the low halves of `a` and `b`, and those from their high halves. Below
+    /// [`LANE_BYTES`] it does so in each lane by itself.
     ///
     /// # Safety
     ///
     /// The processor has the instructions.
-    unsafe fn interleave(a: Self, b: Self, grain: usize) -> (Self, Self);
-}
+    unsafe fn interleave(a: Self, b: Self, size: usize) -> (Self, Self);
 
-/// The addresses of a block's rows. Left to itself the compiler keeps an offset for each, and runs out of registers.
-struct Walk {
-    group: *mut u8,
-    stride: usize,
-}
-
-impl Walk {
-    /// So many rows share a base register.
-    const GROUP_ROWS: usize = 4;
-
-    #[inline(always)]
-    fn new(block: *mut u8, stride: usize) -> Self {
-        Self { group: block, stride }
-    }
-
-    /// To be called for each row in turn.
-    #[inline(always)]
-    fn row(&mut self, index: usize) -> *mut u8 {
-        if index.is_multiple_of(Self::GROUP_ROWS) {
-            if index != 0 {
-                self.group = self.group.wrapping_add(Self::GROUP_ROWS * self.stride);
-            }
-            // SAFETY: there is no instruction. It only hides the value.
-            #[expect(clippy::pointers_in_nomem_asm_block, reason = "the pointer is not followed")]
-            unsafe {
-                asm!("/* {} */", inout(reg) self.group, options(nomem, nostack, preserves_flags));
-            }
-        }
-        self.group.wrapping_add(index % Self::GROUP_ROWS * self.stride)
-    }
-}
-
-/// `SIDE` vectors of `SIDE` elements, each the size of `C`.
-pub(super) struct Square<V, C, const SIDE: usize>(PhantomData<(V, C)>);
-
-impl<V: Interleave, C: Cell, const SIDE: usize> Square<V, C, SIDE> {
-    /// Each round trades the lowest row bit that is left for the highest column bit that is left.
+    /// Loads the first and the last lane from an address each.
     ///
     /// # Safety
     ///
-    /// The processor has the instructions.
+    /// They are readable, and the processor has the instructions.
     #[inline(always)]
-    unsafe fn reflect_rows(rows: &mut [V; SIDE]) {
-        const { assert!(V::BYTES == SIDE * C::BYTES && SIDE <= 16) };
-        // SAFETY: the caller vouches for the instructions.
-        unsafe {
-            // Not a loop: the compiler must unroll all of this to keep the rows in registers.
-            if const { V::BYTES > 2 * LANE_BYTES } {
-                // Taking alternate lanes undoes two rounds of interleaving them, so it goes in the other order.
-                Self::round::<2>(rows);
-                Self::round::<1>(rows);
-            } else {
-                Self::round::<1>(rows);
-                Self::round::<2>(rows);
-            }
-            Self::round::<4>(rows);
-            Self::round::<8>(rows);
-        }
+    unsafe fn load_lanes(first: *const u8, _last: *const u8) -> Self {
+        // SAFETY: the register is one lane.
+        unsafe { Self::load(first) }
     }
 
     /// # Safety
     ///
+    /// They are writable, and the processor has the instructions.
+    #[inline(always)]
+    unsafe fn store_lanes(self, first: *mut u8, _last: *mut u8) {
+        // SAFETY: the register is one lane.
+        unsafe { self.store(first) }
+    }
+}
+
+/// `SIDE` vectors of `SIDE` elements of `SIZE` bytes. Each lane is a band.
+pub(super) struct Square<V, const SIZE: usize, const SIDE: usize>(PhantomData<V>);
+
+impl<V: Interleave, const SIZE: usize, const SIDE: usize> Square<V, SIZE, SIDE> {
+    /// Transposes rows that come and go in the order of their addresses. Each round trades the lowest bit of the row
+    /// that is left for the highest bit of the column that is left:
+    ///
+    /// ```text
+    /// a0 a1 a2 a3        a0 b0 a1 b1        a0 c0 b0 d0
+    /// b0 b1 b2 b3   ->   a2 b2 a3 b3   ->   a2 c2 b2 d2
+    /// c0 c1 c2 c3        c0 d0 c1 d1        a1 c1 b1 d1
+    /// d0 d1 d2 d3        c2 d2 c3 d3        a3 c3 b3 d3
+    /// ```
+    ///
+    /// # Safety
+    ///
     /// The processor has the instructions.
-    #[cfg_attr(optimised, inline(always))]
-    unsafe fn round<const DISTANCE: usize>(rows: &mut [V; SIDE]) {
-        if const { DISTANCE < SIDE } {
-            let grain = const {
-                if V::BYTES / 2 / DISTANCE >= LANE_BYTES && C::BYTES < LANE_BYTES {
-                    LANE_BYTES
-                } else {
-                    C::BYTES
+    #[cfg_attr(not(unoptimised), inline(always))]
+    pub unsafe fn shuffle(rows: &mut [V; SIDE]) {
+        const { assert!(V::BYTES == SIDE * SIZE && SIDE <= 16) };
+        // The compiler must unroll all of this to keep the rows in registers.
+        unroll!(ROUND {
+            if const { 1 << ROUND < SIDE } {
+                let size = if 1 << ROUND < Self::BANDS { LANE_BYTES } else { SIZE };
+                for pair in 0..SIDE / 2 {
+                    let low = pair + (pair >> ROUND << ROUND);
+                    let high = low + (1 << ROUND);
+                    // SAFETY: the caller vouches for the instructions.
+                    (rows[low], rows[high]) = unsafe { V::interleave(rows[low], rows[high], size) };
                 }
-            };
-            for pair in 0..SIDE / 2 {
-                let low = pair + pair / DISTANCE * DISTANCE;
-                // SAFETY: the caller vouches for the instructions.
-                (rows[low], rows[low + DISTANCE]) =
-                    unsafe { V::interleave(rows[low], rows[low + DISTANCE], grain) };
             }
+        } 0 1 2 3);
+    }
+
+    /// The first and the last lane of a row of the block at `(row, column)`.
+    #[inline(always)]
+    fn lanes(block: &Corner, row: usize, column: usize, index: usize) -> (*mut u8, *mut u8) {
+        let (band, steps) = (row + index % Self::BANDS, index / Self::BANDS);
+        // Four rows share a base register.
+        let base = |column| match steps / 4 {
+            0 => block.at(band, column),
+            fours => opaque(block.at(band, column).wrapping_add(4 * fours * block.row_step)),
+        };
+        let at = |column| base(column).wrapping_add(steps % 4 * block.row_step);
+        (at(column), at(column + Self::BANDS - 1))
+    }
+
+    /// # Safety
+    ///
+    /// The block is readable, and the processor has the instructions.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    unsafe fn load(block: &Corner, row: usize, column: usize, index: usize) -> V {
+        let (first, last) = Self::lanes(block, row, column, index);
+        // SAFETY: the caller's conditions.
+        unsafe {
+            if column + Self::BANDS > block.adjacent { V::load_lanes(first, last) } else { V::load(first) }
         }
     }
 
     /// # Safety
     ///
-    /// The block is accessible, and the processor has the instructions.
-    #[cfg_attr(optimised, inline(always))]
-    unsafe fn load_reflected(block: *const u8, stride: usize) -> [V; SIDE] {
-        let (mut rows, mut walk) = ([V::UNINIT; SIDE], Walk::new(block.cast_mut(), stride));
-        for (index, row) in rows.iter_mut().enumerate() {
-            // SAFETY: the block has `SIDE` rows of one vector.
-            *row = unsafe { V::load(walk.row(index)) };
-        }
-        // SAFETY: the caller vouches for the instructions.
-        unsafe { Self::reflect_rows(&mut rows) };
-        rows
-    }
-
-    /// # Safety
-    ///
-    /// The block is accessible, and the processor has the instructions.
-    #[cfg_attr(optimised, inline(always))]
-    unsafe fn store(rows: &[V; SIDE], block: *mut u8, stride: usize) {
-        let mut walk = Walk::new(block, stride);
-        for (index, row) in rows.iter().enumerate() {
-            // SAFETY: the block has `SIDE` rows of one vector.
-            unsafe { row.store(walk.row(index)) };
+    /// The block is writable, and the processor has the instructions.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    unsafe fn store(vector: V, block: &Corner, row: usize, column: usize, index: usize) {
+        let (first, last) = Self::lanes(block, row, column, index);
+        // SAFETY: the caller's conditions.
+        unsafe {
+            if column + Self::BANDS > block.adjacent {
+                vector.store_lanes(first, last)
+            } else {
+                vector.store(first)
+            }
         }
     }
 }
 
 // SAFETY: the rows cover exactly the elements, and the rounds permute them.
-unsafe impl<V: Interleave, C: Cell, const SIDE: usize> Block for Square<V, C, SIDE> {
-    type Unit = V::Unit;
-    type Register = V;
+unsafe impl<V: Interleave, const SIZE: usize, const SIDE: usize> Block for Square<V, SIZE, SIDE> {
+    type Unit = V::Shuffles;
+    const BAND_BITS: u32 = (LANE_BYTES / SIZE).ilog2();
+    const BANDS: usize = V::BYTES / LANE_BYTES;
+    const STORES_PAIRS: bool = Self::BANDS == 2;
+    const MIN_SIZE: usize = SIZE;
 
-    const BITS: u32 = SIDE.ilog2();
-    const MIN_SIZE: usize = C::BYTES;
-    const MAX_SIZE: usize = C::BYTES;
-    type Single = Exact<C>;
-
-    #[inline(always)]
-    unsafe fn copy(_: usize, from: *const u8, from_stride: usize, to: *mut u8, to_stride: usize) {
-        // SAFETY: the caller's conditions.
-        unsafe { Self::store(&Self::load_reflected(from, from_stride), to, to_stride) }
-    }
-
-    #[inline(always)]
-    unsafe fn swap(_: usize, a: *mut u8, b: *mut u8, stride: usize) {
+    #[cfg_attr(not(unoptimised), inline(always))]
+    unsafe fn transfer<const SWAP: bool>(_: usize, a: &Corner, b: &Corner, row: usize, column: usize) {
+        let mut rows = [V::UNINIT; SIDE];
         // SAFETY: the caller's conditions; each block has `SIDE` rows of one vector.
         unsafe {
-            // Trading row by row needs registers for one block only.
-            let (mut rows, mut walk) = (Self::load_reflected(a, stride), Walk::new(b, stride));
-            for (index, row) in rows.iter_mut().enumerate() {
-                let in_b = walk.row(index);
-                let from_b = V::load(in_b);
-                row.store(in_b);
-                *row = from_b;
+            for (index, vector) in rows.iter_mut().enumerate() {
+                *vector = Self::load(a, row, column, index);
             }
-            Self::reflect_rows(&mut rows);
-            Self::store(&rows, a, stride);
+            Self::shuffle(&mut rows);
+            // Trading row by row needs registers for one block only.
+            for (index, vector) in rows.iter_mut().enumerate() {
+                let outgoing = *vector;
+                if SWAP {
+                    *vector = Self::load(b, column, row, index);
+                }
+                Self::store(outgoing, b, column, row, index);
+            }
+            if SWAP {
+                Self::shuffle(&mut rows);
+                for (index, vector) in rows.iter().enumerate() {
+                    Self::store(*vector, a, row, column, index);
+                }
+            }
         }
     }
 
-    #[inline(always)]
-    unsafe fn reflect(size: usize, block: *mut u8, stride: usize) {
-        // SAFETY: this `copy` loads all rows before it stores one.
-        unsafe { Self::copy(size, block, stride, block, stride) }
+    #[cfg_attr(not(unoptimised), inline(always))]
+    unsafe fn transpose(size: usize, block: &Corner, band: usize) {
+        // SAFETY: this `transfer` loads all rows before it stores one.
+        unsafe { Self::transfer::<false>(size, block, block, band, band) }
     }
 }

@@ -1,53 +1,47 @@
-//! The AVX2 unit. Instructions: Intel 64 and IA-32 Architectures Software Developer's Manual, volume 2.
+//! The blocks for AVX2. Instructions: Intel 64 and IA-32 Architectures Software Developer's Manual, volume 2.
 //!
 //! The shuffles are `asm!` on `MaybeUninit` operands, because the intrinsics take integers, which must not hold
 //! padding and cannot hold pointers.
 
 use core::arch::asm;
 use core::arch::x86_64::{__m128i, __m256i, _mm_sfence};
-use core::mem::MaybeUninit;
+use core::mem::{MaybeUninit, transmute};
 
-use super::block::{Exact, Quad};
-use super::bytes::{Cell, cells};
-use super::kit::{Kit, Permutes, Stream};
+use super::block::Quad;
+use super::cell::{Cell, Stream, cells};
 use super::vector::{Interleave, Square};
-use crate::simd::{self, Avx2};
+use crate::simd::{Avx2, Generic, Level};
 
-pub(super) type Xmm = MaybeUninit<__m128i>;
-pub(super) type Ymm = MaybeUninit<__m256i>;
+pub(super) type Cell16 = MaybeUninit<__m128i>;
+pub(super) type Cell32 = MaybeUninit<__m256i>;
 
-// SAFETY: every processor has it.
-unsafe impl Permutes for simd::Ssse3 {
-    type As = simd::Generic;
+// So many rows of 32 bytes would not fit the registers.
+pub(super) type Block1 = Square<Cell16, 1, 16>;
+pub(super) type Block2 = Square<Cell16, 2, 8>;
+pub(super) type Block4 = Square<Cell32, 4, 8>;
+pub(super) type Block8 = Quad<Square<Cell32, 8, 4>>;
+pub(super) type Block16 = Quad<Square<Cell32, 16, 2>>;
+
+pub(super) const IS_BUILT: bool = crate::simd::AVX2_IS_BUILT;
+
+cells!(Generic: __m128i);
+cells!(Avx2: __m256i);
+
+/// AVX-512 takes the same blocks. The caches are the limit, and its own gained only a few percent on a Zen 4.
+#[inline]
+pub(super) fn is_supported(level: Level) -> bool {
+    matches!(level, Level::Avx2(_) | Level::Avx512Vl(_) | Level::Avx512(_))
 }
 
-// SAFETY: it is the same unit.
-unsafe impl Permutes for Avx2 {
-    type As = Self;
-    const STREAMS: bool = true;
+/// Whether a large destination is written faster past the caches. On Skylake servers it is not.
+#[inline]
+pub(super) fn streams(level: Level) -> bool {
+    matches!(level, Level::Avx2(_) | Level::Avx512(_))
 }
 
-// SAFETY: the sizes are as named, and the instructions are those of the unit.
-unsafe impl Kit for Avx2 {
-    type Cell16 = Xmm;
-    type Cell32 = Ymm;
-    type Run = Ymm;
+impl Stream for Cell16 {}
 
-    // 32 rows of 32 bytes would not fit the registers.
-    type Block1 = Square<Xmm, MaybeUninit<u8>, 16>;
-    type Block2 = Square<Xmm, MaybeUninit<u16>, 8>;
-    type Block4 = Square<Ymm, MaybeUninit<u32>, 8>;
-    type NarrowBlock4 = Self::Block4;
-    type Block8 = Quad<Square<Ymm, MaybeUninit<u64>, 4>>;
-    type Block16 = Quad<Square<Ymm, Xmm, 2>>;
-    type Block32 = Quad<Exact<Ymm>>;
-}
-
-cells!(Avx2: __m128i, __m256i);
-
-impl Stream for Ymm {
-    const BYPASSES_CACHES: bool = true;
-
+impl Stream for Cell32 {
     #[inline]
     #[target_feature(enable = "avx2")]
     unsafe fn stream(self, to: *mut u8) {
@@ -78,17 +72,16 @@ macro_rules! shuffles {
         result
     }};
 }
-#[cfg(avx512_vectors)]
-pub(super) use shuffles;
 
 // SAFETY: each pair of shuffles is a permutation of the bytes.
-unsafe impl Interleave for Xmm {
+unsafe impl Interleave for Cell16 {
+    type Shuffles = Avx2;
     const UNINIT: Self = Self::uninit();
 
     #[inline]
     #[target_feature(enable = "avx2")]
-    unsafe fn interleave(a: Self, b: Self, grain: usize) -> (Self, Self) {
-        match grain {
+    unsafe fn interleave(a: Self, b: Self, size: usize) -> (Self, Self) {
+        match size {
             1 => shuffles!(xmm_reg, a, b, "vpunpcklbw {}, {}, {}", "vpunpckhbw {}, {}, {}"),
             _ => shuffles!(xmm_reg, a, b, "vpunpcklwd {}, {}, {}", "vpunpckhwd {}, {}, {}"),
         }
@@ -96,16 +89,35 @@ unsafe impl Interleave for Xmm {
 }
 
 // SAFETY: each pair of shuffles is a permutation of the bytes.
-unsafe impl Interleave for Ymm {
+unsafe impl Interleave for Cell32 {
+    type Shuffles = Avx2;
     const UNINIT: Self = Self::uninit();
 
     #[inline]
     #[target_feature(enable = "avx2")]
-    unsafe fn interleave(a: Self, b: Self, grain: usize) -> (Self, Self) {
-        match grain {
+    unsafe fn interleave(a: Self, b: Self, size: usize) -> (Self, Self) {
+        match size {
             4 => shuffles!(ymm_reg, a, b, "vpunpckldq {}, {}, {}", "vpunpckhdq {}, {}, {}"),
             8 => shuffles!(ymm_reg, a, b, "vpunpcklqdq {}, {}, {}", "vpunpckhqdq {}, {}, {}"),
             _ => shuffles!(ymm_reg, a, b, "vinserti128 {}, {}, {:x}, 1", "vperm2i128 {}, {}, {}, 0x31"),
+        }
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    unsafe fn load_lanes(first: *const u8, last: *const u8) -> Self {
+        // SAFETY: two lanes are a register, and the caller vouches for the addresses.
+        unsafe { transmute([Cell16::load(first), Cell16::load(last)]) }
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    unsafe fn store_lanes(self, first: *mut u8, last: *mut u8) {
+        // SAFETY: as above.
+        unsafe {
+            let lanes: [Cell16; 2] = transmute(self);
+            lanes[0].store(first);
+            lanes[1].store(last);
         }
     }
 }

@@ -1,29 +1,30 @@
 //! The path for microcontrollers and GPU threads: no buffer, no table and no panic.
 
-#[cfg(not(mcu = "none"))]
-mod lanes;
 mod order;
-#[cfg(not(mcu = "none"))]
+#[cfg(mcu)]
 mod squares;
 
-#[cfg(mcu = "none")]
-use core::mem::swap;
-use core::ptr;
-
-#[cfg(not(mcu = "none"))]
-use lanes::swap;
 use order::{for_each_pair, for_each_quartet};
+
+if_target!(swaps_by_lanes {
+    mod lanes;
+    pub(super) use lanes::swap;
+    use lanes::swap_runs;
+} else {
+    use core::ptr::swap_nonoverlapping as swap_runs;
+    pub(super) use super::pairs::swap;
+});
 
 /// Permutes the elements.
 ///
 /// # Safety
 ///
 /// `data` has `2^bits` elements.
-#[cfg_attr(mcu = "none", inline)]
+#[cfg_attr(not(mcu), inline)]
 // So that a constant length drops the loop for short data, in the smallest builds too.
-#[cfg_attr(not(mcu = "none"), inline(always))]
+#[cfg_attr(mcu, inline(always))]
 pub unsafe fn in_place<T>(data: &mut [T], bits: u32) {
-    #[cfg(not(mcu = "none"))]
+    #[cfg(mcu)]
     // SAFETY: the length is a power of two.
     if unsafe { squares::try_permute(data) } {
         return;
@@ -72,9 +73,16 @@ pub unsafe fn into<T: Copy>(source: &[T], destination: &mut [T], bits: u32) {
 #[inline]
 pub unsafe fn rows<T>(data: &mut [T], width: usize, bits: u32) {
     let first = data.as_mut_ptr();
+    // Interleaved complex numbers are rows of two, and take the routines for small elements.
+    if const { cfg!(all(mcu, target_pointer_width = "32")) && size_of::<T>() <= 4 } && width == 2 {
+        // SAFETY: the data is `2^bits` pairs.
+        return unsafe {
+            in_place(core::slice::from_raw_parts_mut(first.cast::<[T; 2]>(), data.len() / 2), bits)
+        };
+    }
     for_each_pair(1 << bits, bits, |i, j| {
         // SAFETY: `i` and `j` are different rows, both below `2^bits`.
-        unsafe { ptr::swap_nonoverlapping(first.add(i * width), first.add(j * width), width) };
+        unsafe { swap_runs(first.add(i * width), first.add(j * width), width) };
     });
 }
 

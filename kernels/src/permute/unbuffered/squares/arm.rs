@@ -20,7 +20,7 @@ pub const fn suits<T, L>() -> bool {
 /// # Safety
 ///
 /// As for [`singly::permute`](super::singly::permute).
-#[inline(always)]
+#[cfg_attr(not(any(unoptimised, debug_assertions)), inline(always))]
 pub unsafe fn permute<T, L>(first: *mut u8, pitch: usize) {
     let width = 4 * size_of::<T>();
     // SAFETY: the caller's promise. One or two squares are their own mirror images.
@@ -78,7 +78,7 @@ unsafe fn swap_within<T, L>(square: *mut u8, pitch: usize) {
 /// # Safety
 ///
 /// As for [`Pair::new`], with different squares.
-#[inline(always)]
+#[cfg_attr(not(any(unoptimised, debug_assertions)), inline(always))]
 unsafe fn swap_between<T, L>(ours: *mut u8, mirror: *mut u8, pitch: usize) {
     // SAFETY: the caller's promise, and the elements are as each routine needs.
     unsafe {

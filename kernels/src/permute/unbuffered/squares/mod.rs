@@ -23,7 +23,7 @@ const AFFORDS_TWO_ROUTINES: bool = cfg!(any(feature = "tables", target_feature =
 /// # Safety
 ///
 /// The length is a power of two.
-#[inline(always)]
+#[cfg_attr(not(any(unoptimised, debug_assertions)), inline(always))]
 pub unsafe fn try_permute<T>(data: &mut [T]) -> bool {
     let (size, align) = (size_of::<T>(), align_of::<T>());
     if const { !size_of::<T>().is_power_of_two() || size_of::<T>() > 2 * WORD } || data.len() < 16 {
@@ -55,7 +55,7 @@ pub unsafe fn try_permute<T>(data: &mut [T]) -> bool {
 /// # Safety
 ///
 /// As for [`singly::permute`].
-#[inline(always)]
+#[cfg_attr(not(any(unoptimised, debug_assertions)), inline(always))]
 unsafe fn permute<T, L>(first: *mut u8, pitch: usize) {
     #[cfg(target_arch = "arm")]
     if arm::suits::<T, L>() {

@@ -21,12 +21,12 @@ impl<T, L> Pair<T, L> {
     ///
     /// From each pointer, four rows of four `T` lie `pitch` bytes apart, for this value alone to use. They are
     /// aligned for `L`, and a `T` is whole lanes. The squares are the same or do not overlap.
-    #[inline(always)]
+    #[cfg_attr(not(any(unoptimised, debug_assertions)), inline(always))]
     pub unsafe fn new(ours: *mut u8, mirror: *mut u8, pitch: usize) -> Self {
         Self { ours: opaque(ours), mirror: opaque(mirror), pitch, types: PhantomData }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(any(unoptimised, debug_assertions)), inline(always))]
     fn below(&self, row: *mut u8) -> *mut u8 {
         opaque(row.wrapping_add(self.pitch))
     }
@@ -34,14 +34,14 @@ impl<T, L> Pair<T, L> {
     /// # Safety
     ///
     /// These are two different elements of the squares.
-    #[inline(always)]
+    #[cfg_attr(not(any(unoptimised, debug_assertions)), inline(always))]
     unsafe fn swap(a: *mut u8, column_a: usize, b: *mut u8, column_b: usize) {
         // SAFETY: the caller's promise, and that of `new`.
         unsafe { swap_as::<T, L>(a.add(column_a * size_of::<T>()), b.add(column_b * size_of::<T>())) }
     }
 
     /// The six swaps that take an element of `ours` to a later row. They are all that a square needs by itself.
-    #[inline(always)]
+    #[cfg_attr(not(any(unoptimised, debug_assertions)), inline(always))]
     pub fn swap_triangle(&self) {
         // SAFETY: each swap is between different rows.
         unsafe {
@@ -63,7 +63,7 @@ impl<T, L> Pair<T, L> {
     /// # Safety
     ///
     /// The squares are different.
-    #[inline(always)]
+    #[cfg_attr(not(any(unoptimised, debug_assertions)), inline(always))]
     pub unsafe fn swap_diagonal(&self) {
         // SAFETY: each swap is between the two squares.
         unsafe {
@@ -83,7 +83,7 @@ impl<T, L> Pair<T, L> {
     ///
     /// The squares are different.
     #[cfg(target_arch = "arm")]
-    #[inline(always)]
+    #[cfg_attr(not(any(unoptimised, debug_assertions)), inline(always))]
     pub unsafe fn swap_all(&self) {
         let mirror_1 = self.below(self.mirror);
         let mirror_2 = self.below(mirror_1);

@@ -1,28 +1,46 @@
-//! The loops that all vector units share. They are inlined into functions that enable a unit's instructions.
+//! The one walk over a view's words, which all vector units share. It hands the set bits to a [`Sink`].
+//!
+//! A view is part of a chunk, whole chunks, and part of another. The whole ones go in sections of 64:
+//!
+//! ```text
+//!          front          section               section         last
+//! chunks    ..x | 0 0 x x 0 x ... x 0 | x x x 0 x x ... x x | x..
+//! marked          0 0 1 1 0 1 ... 1 0   1 1 1 0 1 1 ... 1 1
+//! ```
+//!
+//! 1. Vectors *mark* the chunks that are not empty, so the empty ones cost no branch.
+//! 2. The ones that recent chunks had pick a [method](super::decode) for the marked ones. Most methods write a fixed
+//!    number of elements, and leave the excess for the next chunk to overwrite.
+//! 3. The chunks that nothing would overwrite, and the two parts, are written exactly.
+//!
+//! A short view leaves the first step out, and a view of one chunk takes only the third. All of it is inlined into
+//! functions that enable a unit's instructions.
 
 use core::marker::PhantomData;
-use core::mem::MaybeUninit;
 
 use super::chunks::{CHUNK_BITS, Chunks};
 use super::order::Order;
-use super::position::Position;
-use super::run::{Bitmaps, positions_by_filling};
+use super::run::{Bitmaps, write_by_filling};
 use super::scanner::{self, Scanner};
 use super::section::{Decode, LINE_CHUNKS, Output, SECTION_CHUNKS, Scan, Section};
+use super::sink::{Sink, Slots};
+use super::tuning::SAMPLE_CHUNKS;
 use super::view::Bitmap;
 use crate::Word;
-use crate::simd::{enter, prefetch};
-
-/// The density is measured over at least this many chunks that are not empty.
-const SAMPLE_CHUNKS: usize = 48;
+use crate::simd::{apart, enter, prefetch};
 
 impl<U: Decode> Bitmaps for U {
     #[inline(always)]
-    fn chunk_positions<P: Position>(self, bits: usize, output: &mut [MaybeUninit<P>]) -> usize {
+    fn few_chunks(self) -> usize {
+        U::FEW_CHUNKS
+    }
+
+    #[inline(always)]
+    fn write_chunk<S: Sink>(self, bits: usize, sink: S, output: &mut Slots<S>) -> usize {
         // SAFETY: `self` proves the unit, and only the `Output` uses the slice.
         unsafe {
-            enter!(U, |bits, output| {
-                self.write_exactly(bits as u64, P::ORIGIN, &mut Output::new(output));
+            enter!(U, |bits, sink, output| {
+                self.write_exactly(bits as u64, sink, &mut Output::new(output));
                 bits.count_ones() as usize
             })
         }
@@ -42,73 +60,78 @@ impl<U: Decode> Bitmaps for U {
     }
 
     #[inline]
-    fn fill<W: Word, O: Order, const SET: bool, P: Position>(
+    fn fill<W: Word, O: Order, const SET: bool, S: Sink>(
         self,
         scanner: &mut Scanner<'_, W, O, SET>,
-        base: P,
-        output: &mut [MaybeUninit<P>],
+        sink: S,
+        output: &mut Slots<S>,
     ) -> usize {
         let unit = self;
         // SAFETY: `self` proves the unit, and only the `Output` uses the slice.
         unsafe {
-            enter!(U, |unit, scanner, base, output| {
+            enter!(U, |unit, scanner, sink, output| {
                 let (capacity, mut output) = (output.len(), Output::new(output));
-                fill(unit, scanner, base, &mut output);
+                fill(unit, scanner, sink, &mut output);
                 capacity - output.room()
             })
         }
     }
 
     #[inline]
-    fn positions<W: Word, O: Order, P: Position>(
+    fn write_all<W: Word, O: Order, S: Sink>(
         self,
         bitmap: Bitmap<'_, W, O>,
-        output: &mut [MaybeUninit<P>],
+        sink: S,
+        output: &mut Slots<S>,
     ) -> usize {
         let Bitmap { words, offset, len, order } = bitmap;
         // SAFETY: `self` proves the unit.
         unsafe {
             if len <= U::SHORT_CHUNKS * CHUNK_BITS {
                 enter!(U, |words, offset, len, output| {
-                    short_positions(self, Bitmap { words, offset, len, order }, output)
+                    write_short(self, Bitmap { words, offset, len, order }, sink, output)
                 })
             } else {
                 enter!(U, |words, offset, len, output| {
-                    positions_by_filling(self, Bitmap { words, offset, len, order }, output)
+                    write_by_filling(self, Bitmap { words, offset, len, order }, sink, output)
                 })
             }
         }
     }
 }
 
-/// [`Bitmaps::positions`] for a view that would not repay marking its chunks, or keeping its place.
-#[cfg_attr(optimised, inline(always))]
-fn short_positions<U: Decode, W: Word, O: Order, P: Position>(
+/// [`Bitmaps::write_all`] for a view that would not repay marking its chunks, or keeping its place.
+#[cfg_attr(not(unoptimised), inline(always))]
+fn write_short<U: Decode, W: Word, O: Order, S: Sink>(
     unit: U,
     bitmap: Bitmap<'_, W, O>,
-    output: &mut [MaybeUninit<P>],
+    sink: S,
+    output: &mut Slots<S>,
 ) -> usize {
     let scanner = Scanner::<W, O, true>::new(bitmap);
     // SAFETY: only the `Output` uses the slice.
     let (capacity, output) = (output.len(), &mut unsafe { Output::new(output) });
-    let (middle, base) = (scanner.middle(), P::ORIGIN.plus(scanner.base));
+    let (middle, sink) = (scanner.middle(), sink.after(scanner.base));
     let mut missed = 0;
     if scanner.front != 0 {
-        missed = unit.write_exactly(scanner.front as u64, base, output);
+        missed = exactly(unit, scanner.front as u64, sink, output);
     }
-    let (marked, base) = ((1 << middle.len()) - 1, base.plus(CHUNK_BITS));
+    let (marked, sink) = ((1 << middle.len()) - 1, sink.after(CHUNK_BITS));
     let mut section =
-        Section { unit, chunks: scanner.chunks, first: middle.start, base, marked, ones_after: 0 };
+        Section { unit, chunks: scanner.chunks, first: middle.start, sink, marked, ones_after: 0 };
     if middle.len() > 2 {
-        unit.decode_short(&mut section, output);
+        // SAFETY: `unit` proves itself.
+        unsafe { apart!(U, unit.decode_short(&mut section, output)) };
     }
     for number in section.marked.trailing_zeros()..middle.len() as u32 {
         // SAFETY: the chunk is in the middle.
-        let (bits, base) = unsafe { section.chunk(number) };
-        missed |= unit.write_exactly(bits, base, output);
+        let (bits, sink) = unsafe { section.chunk(number) };
+        if bits != 0 {
+            missed |= exactly(unit, bits, sink, output);
+        }
     }
     if scanner.last() != 0 {
-        missed |= unit.write_exactly(scanner.last() as u64, base.plus(middle.len() * CHUNK_BITS), output);
+        missed |= exactly(unit, scanner.last() as u64, sink.after(middle.len() * CHUNK_BITS), output);
     }
     if missed == 0 {
         capacity - output.room()
@@ -117,29 +140,34 @@ fn short_positions<U: Decode, W: Word, O: Order, P: Position>(
     }
 }
 
+#[cfg_attr(not(unoptimised), inline(always))]
+fn exactly<U: Decode, S: Sink>(unit: U, bits: u64, sink: S, output: &mut Output<S::Element>) -> u64 {
+    // SAFETY: `unit` proves itself.
+    unsafe { apart!(U, unit.write_exactly(bits, sink, output)) }
+}
+
 #[cold]
 #[inline(never)]
 fn count_again<W: Word, O: Order>(words: &[W], offset: usize, len: usize, order: PhantomData<O>) -> usize {
     Scanner::<W, O, true>::new(Bitmap { words, offset, len, order }).count()
 }
 
-#[cfg_attr(optimised, inline(always))]
-fn fill<U: Decode, W: Word, O: Order, const SET: bool, P: Position>(
+#[cfg_attr(not(unoptimised), inline(always))]
+fn fill<U: Decode, W: Word, O: Order, const SET: bool, S: Sink>(
     unit: U,
     scanner: &mut Scanner<'_, W, O, SET>,
-    base: P,
-    output: &mut Output<P>,
+    sink: S,
+    output: &mut Output<S::Element>,
 ) {
     loop {
         if scanner.front != 0 {
-            scanner.front =
-                unit.write_exactly(scanner.front as u64, base.plus(scanner.base), output) as usize;
+            scanner.front = exactly(unit, scanner.front as u64, sink.after(scanner.base), output) as usize;
             if scanner.front != 0 {
                 return;
             }
         }
         if !scanner.middle().is_empty() {
-            let (chunks, front) = fill_middle(unit, scanner, base, output);
+            let (chunks, front) = fill_middle(unit, scanner, sink, output);
             scanner.advance(chunks, front);
         }
         if scanner.front != 0 || scanner.last() == 0 {
@@ -150,24 +178,25 @@ fn fill<U: Decode, W: Word, O: Order, const SET: bool, P: Position>(
 }
 
 /// Gives how many chunks it has started on, and what did not fit of the last of them.
-#[cfg_attr(optimised, inline(always))]
-fn fill_middle<U: Decode, W: Word, O: Order, const SET: bool, P: Position>(
+#[cfg_attr(not(unoptimised), inline(always))]
+fn fill_middle<U: Decode, W: Word, O: Order, const SET: bool, S: Sink>(
     unit: U,
     scanner: &Scanner<'_, W, O, SET>,
-    base: P,
-    output: &mut Output<P>,
+    sink: S,
+    output: &mut Output<S::Element>,
 ) -> (usize, usize) {
     let (chunks, middle) = (scanner.chunks, scanner.middle());
-    let base = base.plus(scanner.base).plus(CHUNK_BITS);
+    let sink = sink.after(scanner.base).after(CHUNK_BITS);
     // SAFETY: the middle is whole chunks, and only those are marked.
     unsafe {
-        let marked = mark(unit, chunks, middle.start, middle.end);
-        let mut section = Section { unit, chunks, first: middle.start, base, marked, ones_after: 0 };
+        let marked = apart!(U, mark(unit, chunks, middle.start, middle.end));
+        let mut section = Section { unit, chunks, first: middle.start, sink, marked, ones_after: 0 };
         let (mut density, mut sampled, mut room) = (0, 0, output.room());
         loop {
             let following = section.first + SECTION_CHUNKS;
             // One section ahead, so that the end of the loop over its chunks is known early.
-            let upcoming = if following < middle.end { mark(unit, chunks, following, middle.end) } else { 0 };
+            let upcoming =
+                if following < middle.end { apart!(U, mark(unit, chunks, following, middle.end)) } else { 0 };
             if section.marked != 0 {
                 if density == 0 {
                     let ends = [section.marked.trailing_zeros(), section.marked.ilog2()];
@@ -179,11 +208,11 @@ fn fill_middle<U: Decode, W: Word, O: Order, const SET: bool, P: Position>(
                 }
                 sampled += section.marked.count_ones() as usize;
                 section.ones_after = upcoming.count_ones() as usize;
-                unit.decode(&mut section, output, density);
+                apart!(U, unit.decode(&mut section, output, density));
                 while section.marked != 0 {
                     let number = section.marked.trailing_zeros();
-                    let (bits, base) = section.chunk(number);
-                    let rest = unit.write_exactly(bits, base, output);
+                    let (bits, sink) = section.chunk(number);
+                    let rest = exactly(unit, bits, sink, output);
                     if rest != 0 {
                         return (section.first - middle.start + number as usize + 1, rest as usize);
                     }
@@ -194,7 +223,7 @@ fn fill_middle<U: Decode, W: Word, O: Order, const SET: bool, P: Position>(
                 return (middle.len(), 0);
             }
             (section.first, section.marked) = (following, upcoming);
-            section.base = section.base.plus(SECTION_CHUNKS * CHUNK_BITS);
+            section.sink = section.sink.after(SECTION_CHUNKS * CHUNK_BITS);
         }
     }
 }
@@ -204,9 +233,9 @@ fn fill_middle<U: Decode, W: Word, O: Order, const SET: bool, P: Position>(
 /// # Safety
 ///
 /// `first` is before `end`, and the chunks between lie wholly within the words.
-#[cfg_attr(optimised, inline(always))]
-unsafe fn mark<W: Word, O: Order, const SET: bool>(
-    unit: impl Scan,
+#[cfg_attr(not(unoptimised), inline(always))]
+unsafe fn mark<U: Scan, W: Word, O: Order, const SET: bool>(
+    unit: U,
     chunks: Chunks<'_, W, O, SET>,
     first: usize,
     end: usize,
@@ -221,16 +250,16 @@ unsafe fn mark<W: Word, O: Order, const SET: bool>(
                 |line| {
                     // A sparse bitmap is scanned faster than the processor fetches it unasked.
                     prefetch::near(chunks.address(first + line * LINE_CHUNKS).wrapping_byte_add(4096));
-                    chunks.several(first + line * LINE_CHUNKS)
+                    apart!(U, chunks.several(first + line * LINE_CHUNKS))
                 },
             );
         } else if len >= LINE_CHUNKS {
             // The last line overlaps the one before it.
             let mut at = len - LINE_CHUNKS;
-            marked = u64::from(unit.nonzero(chunks.several(first + at))) << at;
+            marked = u64::from(apart!(U, unit.nonzero(chunks.several(first + at)))) << at;
             while at != 0 {
                 at = at.saturating_sub(LINE_CHUNKS);
-                marked |= u64::from(unit.nonzero(chunks.several(first + at))) << at;
+                marked |= u64::from(apart!(U, unit.nonzero(chunks.several(first + at)))) << at;
             }
         } else {
             for at in 0..LINE_CHUNKS - 1 {
