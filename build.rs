@@ -1,31 +1,29 @@
-//! Gives the host code its PTX: the shipped file, or with the feature `rust-cuda` one built by that compiler.
-
-use std::path::{Path, PathBuf};
+//! With the feature `rust-cuda`, builds the kernels with that compiler, in place of the shipped PTX.
 
 fn main() {
-    let root = PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").expect("cargo sets CARGO_MANIFEST_DIR"));
     println!("cargo::rerun-if-changed=build.rs");
-    println!("cargo::rustc-env=BITREV_PTX={}", ptx(&root).display());
+    #[cfg(feature = "rust-cuda")]
+    build();
 }
 
-#[cfg(not(feature = "rust-cuda"))]
-fn ptx(root: &Path) -> PathBuf {
-    root.join("host/bitrev.ptx")
-}
-
+/// The module goes to `OUT_DIR`. A path that this script printed would be stale once the project is copied or moved.
 #[cfg(feature = "rust-cuda")]
-fn ptx(root: &Path) -> PathBuf {
-    let entry = root.join("kernels/entry");
+fn build() {
+    use std::path::{Path, absolute};
+
+    let entry = absolute("kernels/entry").expect("the working directory exists");
     assert!(
         entry.is_dir(),
         "the feature rust-cuda needs a checkout of bitrev: {} is missing",
         entry.display()
     );
     println!("cargo::rerun-if-changed=kernels");
-    let builder = || cuda_builder::CudaBuilder::new(entry).arch(cuda_builder::NvvmArch::Compute75);
+    let module = Path::new(&std::env::var_os("OUT_DIR").expect("cargo sets OUT_DIR")).join("bitrev.ptx");
+    let builder =
+        || cuda_builder::CudaBuilder::new(entry).arch(cuda_builder::NvvmArch::Compute75).copy_to(module);
     // `cuda_builder` panics where it finds no backend, and prints the compiler's own errors.
     std::panic::catch_unwind(|| builder().build_args(&["--features", "rust-cuda"]).build().unwrap())
-        .unwrap_or_else(|_| panic!("{CURES}"))
+        .unwrap_or_else(|_| panic!("{CURES}"));
 }
 
 #[cfg(feature = "rust-cuda")]

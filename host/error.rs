@@ -40,6 +40,17 @@ pub enum Error {
         /// The size of one.
         element_bytes: usize,
     },
+    /// More than one call can take: 64 TiB of a slice, 2 GiB in an element that is filtered, or a permutation that
+    /// needs 2^31 blocks, which is over 1 TiB.
+    #[non_exhaustive]
+    TooLarge {
+        /// The parameter's name, or what else is meant.
+        what: &'static str,
+        /// Its size.
+        bytes: u64,
+        /// The limit.
+        max_bytes: u64,
+    },
     /// The stride is less than a chunk, or the data ends neither with a chunk nor with a whole gap.
     #[non_exhaustive]
     Stride {
@@ -49,6 +60,34 @@ pub enum Error {
         chunk_len: usize,
         /// Elements from one chunk's start to the next one's.
         stride: usize,
+    },
+    /// A [`Batch`](crate::Batch) takes more items from the source than a chunk has.
+    #[non_exhaustive]
+    SourceLen {
+        /// Items to read.
+        source_len: usize,
+        /// Items in a chunk.
+        chunk_len: usize,
+    },
+    /// The chunks of a [`Batch`](crate::Batch) would overlap.
+    #[non_exhaustive]
+    StrideTooShort {
+        /// The parameter's name.
+        buffer: &'static str,
+        /// Elements in one of its chunks, or `usize::MAX` if there are more.
+        needed: usize,
+        /// Its stride.
+        stride: usize,
+    },
+    /// A [`Batch`](crate::Batch) reaches past the end of a slice.
+    #[non_exhaustive]
+    SliceTooShort {
+        /// The parameter's name.
+        buffer: &'static str,
+        /// Elements up to the end of its last chunk, or `usize::MAX` if there are more.
+        needed: usize,
+        /// Elements given.
+        len: usize,
     },
     /// The slice for a count does not have exactly one element.
     #[non_exhaustive]
@@ -112,10 +151,15 @@ fn cause(code: u32) -> &'static str {
         222 => "the driver is too old for this PTX; update the NVIDIA driver",
         400 => "the stream or module belongs to another context, or has been destroyed",
         700 => "a kernel used an illegal address; the context is no longer usable",
+        701 => "a block has more threads, or needs more registers, than the kernel or the GPU allows",
         715 => "a kernel reached an instruction that the device cannot run; the context is no longer usable",
         716 => "a kernel used a misaligned address; the context is no longer usable",
         719 => "a kernel trapped or failed; the context is no longer usable",
-        803 | 804 => "the CUDA library and the kernel driver do not match; reboot, or reinstall the driver",
+        801 => "the device does not support the operation",
+        803 => "the CUDA library and the kernel driver do not match; reboot, or reinstall the driver",
+        804 => {
+            "the forward-compatibility library and this GPU do not match; take `cuda-compat` off the library path"
+        }
         _ => "see `CUresult` in NVIDIA's driver API manual",
     }
 }
@@ -134,11 +178,23 @@ impl fmt::Display for Error {
                 f,
                 "`{buffer}` does not fit the address space: {len} elements of {element_bytes} bytes at {address:#x}"
             ),
+            Self::TooLarge { what, bytes, max_bytes } => {
+                write!(f, "too large for one call: {what} has {bytes} bytes, and the most is {max_bytes}")
+            }
             Self::NoDriver { reason } => {
                 write!(f, "no NVIDIA driver could be loaded; install one to use the GPU ({reason})")
             }
             Self::Stride { len, chunk_len, stride } => {
                 write!(f, "cannot split {len} elements into chunks of {chunk_len} that start {stride} apart")
+            }
+            Self::SourceLen { source_len, chunk_len } => {
+                write!(f, "cannot pad {source_len} items to a chunk of {chunk_len}")
+            }
+            Self::StrideTooShort { buffer, needed, stride } => {
+                write!(f, "the stride of `{buffer}` must be at least {needed} elements but is {stride}")
+            }
+            Self::SliceTooShort { buffer, needed, len } => {
+                write!(f, "`{buffer}` needs at least {needed} elements but has {len}")
             }
             Self::CountLen { len } => write!(f, "`count` must have 1 element but has {len}"),
             Self::ScratchTooShort { needed, len } => {

@@ -12,6 +12,7 @@
 
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
+mod batch;
 #[cfg(feature = "cust")]
 mod cust_kernels;
 mod error;
@@ -20,6 +21,7 @@ pub mod raw;
 #[cfg(feature = "cust")]
 pub use cust;
 
+pub use crate::batch::Batch;
 #[cfg(feature = "cust")]
 pub use crate::cust_kernels::{Kernels, Position};
 pub use crate::error::Error;

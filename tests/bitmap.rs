@@ -5,7 +5,7 @@ mod support;
 
 use bitrev_conformance::{Int, for_each_int, oracle};
 use bitrev_cuda::{Kernels, Position};
-use support::{Element, Gpu, Placed, random};
+use support::{Element, Gpu, Placed, random, with_density};
 
 /// Checks the count and the positions, with room for `capacity(count)` of them.
 fn check<W: Element + Int, P: Element + Int + Position>(
@@ -41,13 +41,6 @@ fn check<W: Element + Int, P: Element + Int + Position>(
     scratch.read();
 }
 
-fn with_density(bytes: usize, percent: impl Fn(usize) -> u32) -> Vec<u8> {
-    let mut random = fastrand::Rng::with_seed(bytes as u64);
-    let mut byte =
-        |index| (0..8).fold(0, |byte, _| (byte << 1) | u8::from(random.u32(..100) < percent(index)));
-    (0..bytes).map(&mut byte).collect()
-}
-
 #[test]
 fn bits_outside_the_view_never_count() {
     let gpu = Gpu::open();
@@ -68,6 +61,8 @@ fn random_views_of_every_word_type() {
         let shift = rng.usize(..16) * size_of::<W>();
         check::<W, u32>(&gpu, (&words, shift), view, |count| count);
         check::<W, u64>(&gpu, (&words, shift), view, |count| count + 40);
+        check::<W, i32>(&gpu, (&words, shift), view, |count| count + 1);
+        check::<W, i64>(&gpu, (&words, shift), view, |count| count);
     });
 }
 
@@ -98,6 +93,25 @@ fn segments_of_several_rounds() {
     }
     *words.last_mut().unwrap() = u64::MAX;
     check::<u64, u32>(&Gpu::open(), (&words, 8), (3, words.len() * 64 - 5), |count| count);
+}
+
+#[test]
+fn sparse_segments_of_every_length_with_and_without_clusters() {
+    let (gpu, mut rng) = (Gpu::open(), fastrand::Rng::with_seed(1));
+    // Segments of one and of four rounds, each time with a shorter last one.
+    for kib in [41, 8192] {
+        let mut words = vec![0_u64; kib * 128 + 77];
+        for _ in 0..20_000.min(words.len()) {
+            let index = rng.usize(..words.len());
+            words[index] |= 1 << rng.u32(..64);
+        }
+        // A lane may have 56 set bits.
+        for (index, ones) in [(1000, 55), (2000, 56), (3000, 57), (4000, 64), (words.len() - 2, 60)] {
+            words[index - index % 16..][..2].fill(0);
+            words[index] = u64::MAX >> (64 - ones);
+        }
+        check::<u64, u32>(&gpu, (&words, 8), (3, words.len() * 64 - 5), |count| count);
+    }
 }
 
 #[test]

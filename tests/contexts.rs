@@ -3,6 +3,7 @@
 
 use bitrev_cuda::cust::context::legacy::{Context as OwnContext, ContextFlags};
 use bitrev_cuda::cust::prelude::*;
+use bitrev_cuda::internals::Module;
 use bitrev_cuda::{Error, Kernels, cust, raw};
 use bitrev_driver::{Backend, map_modules, take_failure};
 
@@ -28,7 +29,7 @@ fn load_both() -> (Kernels, raw::Kernels) {
 }
 
 #[test]
-fn dropping_is_harmless_and_unloads_what_is_left() {
+fn a_context_has_one_module_which_goes_when_it_does() {
     let primary = cust::quick_init().unwrap();
     let own_context =
         || OwnContext::create_and_push(ContextFlags::SCHED_AUTO, Device::get_device(0).unwrap()).unwrap();
@@ -36,10 +37,10 @@ fn dropping_is_harmless_and_unloads_what_is_left() {
     // While another context is current, and on a thread that has none.
     let (first, second, other) = (load_both(), load_both(), own_context());
     let of_other = Kernels::load().unwrap();
-    assert_loaded(5);
+    assert_loaded(2);
     drop(first);
     std::thread::spawn(|| drop(second)).join().unwrap();
-    assert_loaded(1);
+    assert_loaded(2);
     assert_eq!(reverse_one(&of_other), Ok(0x80));
 
     // After its context, whose successor may have the same handles and addresses.
@@ -50,11 +51,13 @@ fn dropping_is_harmless_and_unloads_what_is_left() {
     assert_loaded(2);
     assert_eq!(reverse_one(&fresh.0), Ok(0x80));
     drop((successor, fresh));
-    assert_loaded(0);
+    assert_loaded(1);
 
     // The primary context stays current when it is destroyed, and keeps its handle when it is made again.
     let (early, late) = (load_both(), load_both());
+    let mut module = Module::load(bitrev_cuda::PTX).unwrap();
     drop(primary);
+    assert!(matches!(module.look_up("bitrev_brev_each_u8"), Err(Error::Driver { code: 709, .. })));
     assert!(matches!(Kernels::load(), Err(Error::Driver { code: 709, .. })));
     // SAFETY: the driver refuses the call, and the context's memory has gone.
     let launched =
@@ -65,6 +68,6 @@ fn dropping_is_harmless_and_unloads_what_is_left() {
     drop(early);
     let (_primary, fresh) = (cust::quick_init().unwrap(), load_both());
     drop(late);
-    assert_loaded(2);
+    assert_loaded(1);
     assert_eq!(reverse_one(&fresh.0), Ok(0x80));
 }

@@ -4,9 +4,10 @@
 mod support;
 
 use bitrev_conformance::for_each_int;
-use bitrev_cuda::Kernels;
+use bitrev_cuda::Batch;
 use bitrev_cuda::cust::prelude::*;
 use bitrev_driver::take_traffic;
+use bitrev_emulator::Traffic;
 use support::{Gpu, Placed, random, slice_at};
 
 const MIB: usize = 1 << 20;
@@ -70,8 +71,7 @@ fn common_sizes_touch_the_sectors_of_a_copy_and_have_no_bank_conflict() {
 
 /// The limits within which a permutation of `bytes` bytes is bound by memory, beside a copy that touches
 /// `copy_sectors` in each direction.
-fn assert_memory_bound(item_bytes: usize, bytes: usize, copy_sectors: usize, case: &str) {
-    let traffic = take_traffic();
+fn assert_memory_bound(traffic: Traffic, item_bytes: usize, bytes: usize, copy_sectors: usize, case: &str) {
     let per_kib = if item_bytes.is_multiple_of(16) { 200 } else { 300 };
     // Rust-CUDA unpacks the arguments with more instructions.
     let per_kib = if cfg!(feature = "rust-cuda") { per_kib * 5 / 4 } else { per_kib };
@@ -100,7 +100,7 @@ fn elements_and_rows_of_every_size_are_bound_by_memory() {
         } else {
             run!(gpu, permute_rows_into(&slice_at::<u8>(from, bytes), &mut slice_at(to, bytes), width));
         }
-        assert_memory_bound(width, bytes, bytes / 32, &format!("items of {width} bytes"));
+        assert_memory_bound(take_traffic(), width, bytes, bytes / 32, &format!("items of {width} bytes"));
     }
 }
 
@@ -112,7 +112,7 @@ fn chunks_of_every_length_are_bound_by_memory() {
         for chunk_len in (2..=15).map(|bits| 1 << bits).filter(|chunk_len| chunk_len * size <= MIB / 4) {
             let len = (MIB / 4 / size).next_multiple_of(chunk_len);
             run!(gpu, permute_chunks_into(&slice_at::<T>(from, len), &mut slice_at(to, len), chunk_len));
-            assert_memory_bound(size, len * size, len * size / 32, &format!("chunks of {chunk_len} x {size} bytes"));
+            assert_memory_bound(take_traffic(), size, len * size, len * size / 32, &format!("chunks of {chunk_len} x {size} bytes"));
         }
     });
 }
@@ -127,7 +127,7 @@ fn strided_chunks_are_bound_by_memory() {
             // A copy of the chunks alone.
             let starts = (0..chunks).map(|chunk| chunk * stride * size);
             let sectors = starts.map(|start| (start + chunk_len * size).div_ceil(32) - start / 32).sum();
-            assert_memory_bound(size, chunks * chunk_len * size, sectors, &format!("{chunk_len} x {size} bytes in {stride}"));
+            assert_memory_bound(take_traffic(), size, chunks * chunk_len * size, sectors, &format!("{chunk_len} x {size} bytes in {stride}"));
         }
     });
 }
@@ -157,36 +157,20 @@ fn gaps_are_not_read() {
 }
 
 #[test]
-fn a_sparse_bitmap_is_read_twice_and_little_else() {
-    let (gpu, mut rng) = (Gpu::emulator(), fastrand::Rng::with_seed(1));
-    for len in [1 << 19, 1 << 23, 1 << 25] {
-        let mut bytes = vec![0_u8; len / 8];
-        (0..len)
-            .step_by(100)
-            .map(|start| (start + rng.usize(..100)) % len)
-            .for_each(|at| bytes[at / 8] |= 1 << (at % 8));
-        let (words, mut count) = (Placed::new(&bytes, 0), Placed::new(&[0], 0));
-        let mut output = DeviceBuffer::<u32>::zeroed(len / 99).unwrap();
-        let mut scratch = DeviceBuffer::zeroed(Kernels::positions_scratch_len(len)).unwrap();
-        run!(gpu, positions_into(&words.slice, 0, len, &mut output, &mut count.slice, &mut scratch));
-        assert_within(
-            take_traffic().sectors(),
-            2.2,
-            (bytes.len() + 4 * count.read()[0] as usize) / 32,
-            "sectors",
-        );
-    }
-}
-
-#[test]
-fn positions_are_written_in_whole_sectors() {
-    let (gpu, bytes) = (Gpu::emulator(), random::<u8>(1 << 16, 1));
-    let (words, len) = (Placed::new(&bytes, 0), bytes.len() * 8);
-    let mut scratch = DeviceBuffer::zeroed(Kernels::positions_scratch_len(len)).unwrap();
-    for_each_int!(P in [u32, u64] => {
-        let (mut output, mut count) = (Placed::new(&vec![0 as P; len], 0), Placed::new(&[0], 0));
-        run!(gpu, positions_into(&words.slice, 0, len, &mut output.slice, &mut count.slice, &mut scratch));
-        assert_within(take_traffic().store_sectors, 1.02, count.read()[0] as usize * size_of::<P>() / 32, "sectors");
+fn padded_batches_are_bound_by_memory_and_read_only_their_source() {
+    let (gpu, (_buffers, [from, to])) = (Gpu::emulator(), buffers());
+    for_each_int!(T in [u32, u64, u128, [u128; 2]] => for (chunk_len, width) in [(256, 1), (1024, 1), (1 << 14, 1), (1 << 11, 3), (64, 33), (8, 1001)] {
+        for source_len in [chunk_len / 4, chunk_len / 2 + 1, chunk_len - 1] {
+            let item_bytes = width * size_of::<T>();
+            let count = (MIB / 4).div_ceil(chunk_len * item_bytes);
+            let [read, written] = [source_len, chunk_len].map(|items| count * items * width);
+            let batch = Batch::new(chunk_len).source_len(source_len).width(width).count(count);
+            run!(gpu, permute_batch(&slice_at::<T>(from, read), &mut slice_at(to, written), batch));
+            let (traffic, [read, written]) = (take_traffic(), [read, written].map(|len| len * size_of::<T>()));
+            let case = format!("{batch:?} of {} bytes", size_of::<T>());
+            assert_eq!(traffic.bytes, (read + written) as u64, "{case}");
+            assert_memory_bound(traffic, item_bytes, written, (read + written) / 64, &case);
+        }
     });
 }
 

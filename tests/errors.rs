@@ -5,7 +5,7 @@ mod support;
 
 use bitrev_cuda::cust::memory::{DeviceCopy, DeviceSlice};
 use bitrev_cuda::cust::prelude::*;
-use bitrev_cuda::{Error, Kernels, raw};
+use bitrev_cuda::{Batch, Error, Kernels, raw};
 use support::{Gpu, Placed, random, slice_at};
 
 /// An argument of `Kernels`, as `raw::Kernels` takes it.
@@ -15,6 +15,13 @@ trait ToRaw {
 }
 
 impl ToRaw for usize {
+    type Raw = Self;
+    fn to_raw(&self) -> Self {
+        *self
+    }
+}
+
+impl ToRaw for Batch {
     type Raw = Self;
     fn to_raw(&self) -> Self {
         *self
@@ -126,6 +133,89 @@ fn sizes_that_overflow() {
 }
 
 #[test]
+fn more_than_one_call_can_take() {
+    let gpu = Gpu::open();
+    let too_large = |what: &str, bytes: u64, most: u64| {
+        format!("too large for one call: {what} has {bytes} bytes, and the most is {most}")
+    };
+    refused!(gpu, permute(&mut slice_at::<u8>(256, 1 << 50)), too_large("data", 1 << 50, 1 << 46));
+    refused!(gpu, brev_each(&mut slice_at::<u8>(256, 1 << 50)), too_large("data", 1 << 50, 1 << 46));
+    let (words, mut count) = (slice_at::<u8>(256, 1 << 60), slice_at::<u64>(8, 1));
+    refused!(gpu, count_ones(&words, 0, 1 << 62, &mut count), too_large("words", 1 << 60, 1 << 46));
+
+    // Every kind of tile, at the largest size that is planned.
+    let (raw, stream) = (raw::Kernels::load().unwrap(), raw::Stream::new(std::ptr::null_mut()));
+    let [source, destination] = [1 << 50, 1 << 51].map(|address| raw::Slice::<u8>::new(address, 1 << 46));
+    for (chunk_bits, width_bits) in [(46, 0), (2, 0), (20, 0), (30, 10), (2, 44), (1, 45), (0, 46), (20, 26)]
+    {
+        let batch =
+            Batch::new(1 << chunk_bits).width(1 << width_bits).count(1 << (46 - chunk_bits - width_bits));
+        // SAFETY: a refused call enqueues nothing.
+        let result = unsafe {
+            raw.permute_batch(stream, source, destination, batch.source_len((1 << chunk_bits) / 2))
+        };
+        assert!(
+            matches!(result, Err(Error::TooLarge { what: "the permutation", .. })),
+            "{batch:?}: {result:?}"
+        );
+    }
+}
+
+#[test]
+fn bad_batches() {
+    with_parts(|gpu, part| {
+        let batch = Batch::new(8).source_len(3).count(2);
+        for (batch, message) in [
+            (Batch::new(6), "cannot permute 6 items: not a power of two"),
+            (Batch::new(0), "cannot split 16 elements into chunks of 0"),
+            (batch.width(0), "cannot split 16 elements into rows of 0"),
+            (batch.source_len(9), "cannot pad 9 items to a chunk of 8"),
+            (batch.strides(2, 8), "the stride of `source` must be at least 3 elements but is 2"),
+            (batch.strides(3, 7), "the stride of `destination` must be at least 8 elements but is 7"),
+            (batch.strides(4, 8), "`source` needs at least 7 elements but has 6"),
+            (batch.strides(3, 9), "`destination` needs at least 17 elements but has 16"),
+            (batch.count(usize::MAX), &format!("`source` needs at least {} elements but has 6", usize::MAX)),
+            (
+                batch.source_len(0).width(1 << 63),
+                &format!("`destination` needs at least {} elements but has 16", usize::MAX),
+            ),
+        ] {
+            refused!(gpu, permute_batch(&part(0, 6), &mut part(8, 16), batch), message);
+        }
+        refused!(
+            gpu,
+            permute_batch(&part(0, 6), &mut part(5, 16), batch),
+            "`source` and `destination` overlap by 8 bytes"
+        );
+    });
+}
+
+#[test]
+fn bad_filters() {
+    with_parts(|gpu, part| {
+        let (words, mut count, mut scratch) = (part(0, 1), part(1, 1), part(2, 3));
+        let message = "8 bits from bit 57 do not fit in a bitmap of 64 bits";
+        refused!(
+            gpu,
+            filter_into(&words, 57, &part(8, 8), &mut part(16, 8), &mut count, &mut scratch),
+            message
+        );
+        let message = "`values` and `output` overlap by 8 bytes";
+        refused!(
+            gpu,
+            filter_into(&words, 0, &part(8, 8), &mut part(15, 8), &mut count, &mut scratch),
+            message
+        );
+        let message = "`scratch` needs 3 elements but has 2";
+        refused!(
+            gpu,
+            filter_into(&words, 0, &part(8, 8), &mut part(16, 8), &mut count, &mut part(2, 2)),
+            message
+        );
+    });
+}
+
+#[test]
 fn bad_strides() {
     with_parts(|gpu, part| {
         for (len, chunk_len, stride) in
@@ -201,6 +291,13 @@ fn bad_bitmap_arguments() {
         refused!(
             gpu,
             positions_into(&huge, 0, (1 << 32) + 1, &mut narrow, &mut count, &mut scratch),
+            message
+        );
+        let message = "positions in a view of 2147483649 bits do not fit a signed 32-bit integer";
+        let mut signed = slice_at::<i32>(0, 0);
+        refused!(
+            gpu,
+            positions_into(&huge, 0, (1 << 31) + 1, &mut signed, &mut count, &mut scratch),
             message
         );
     });

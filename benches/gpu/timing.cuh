@@ -59,14 +59,14 @@ static float median(std::vector<float> times) {
 }
 
 static void print_heading() {
-    std::printf("%-34s%-26smedian ms   copy ms   speed of copy\n", "operation", "data");
+    std::printf("%-40s%-26smedian ms   copy ms   speed of copy\n", "operation", "data");
 }
 
 // Runs the work once and checks it, then times it. `moved` is the bytes that it must read plus those that it must
 // write.
 template <class Work, class Check>
 static bool measure(const std::string &operation, const std::string &data, size_t moved, Work enqueue, Check is_right) {
-    std::printf("%-34s%-26s", operation.c_str(), data.c_str());
+    std::printf("%-40s%-26s", operation.c_str(), data.c_str());
     check(enqueue());
     if (!is_right()) {
         std::printf("MISMATCH\n");

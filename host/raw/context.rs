@@ -8,7 +8,6 @@ use crate::Error;
 
 const COMPUTE_CAPABILITY_MAJOR: c_uint = 75;
 const COMPUTE_CAPABILITY_MINOR: c_uint = 76;
-const POINTER_CONTEXT: c_uint = 1;
 const POINTER_BUFFER_ID: c_uint = 7;
 
 fn device_attribute(driver: &Driver, attribute: c_uint) -> Result<u32, Error> {
@@ -33,38 +32,68 @@ pub fn architecture(driver: &Driver) -> Result<u32, Error> {
 /// and never reuses a buffer's id.
 #[derive(Debug)]
 pub struct Witness {
+    driver: &'static Driver,
+    context: Handle,
     address: u64,
     id: u64,
 }
 
 impl Witness {
-    pub fn of_current(driver: &Driver) -> Result<Self, Error> {
-        let mut address = 0;
+    pub fn of_current(driver: &'static Driver) -> Result<Self, Error> {
+        let (context, mut address) = (current(driver)?, 0);
         // SAFETY: the call writes one address.
         unsafe { driver.cuMemAlloc_v2(&mut address, 1)? };
-        Ok(Self { address, id: owner(driver, address)?.1 })
+        Ok(Self { driver, context, address, id: buffer_id(driver, address)? })
     }
 
-    /// If the context is alive, frees the witness and runs `clean_up` with that context current.
-    pub fn leave(&self, driver: &Driver, clean_up: impl FnOnce()) {
-        let Ok((mut context, id)) = owner(driver, self.address) else { return };
-        // SAFETY: with the same id the buffer is this one, so its context is alive.
-        unsafe {
-            if id == self.id && driver.cuCtxPushCurrent_v2(context).is_ok() {
-                let _ = driver.cuMemFree_v2(self.address);
-                clean_up();
-                let _ = driver.cuCtxPopCurrent_v2(&mut context);
-            }
+    pub fn is_alive(&self) -> bool {
+        buffer_id(self.driver, self.address) == Ok(self.id)
+    }
+
+    /// Whether the calling thread's context has this one's handle.
+    pub fn is_current(&self) -> bool {
+        current(self.driver) == Ok(self.context)
+    }
+
+    /// Runs `calls` with the context current, and leaves the thread's own as it was.
+    ///
+    /// # Safety
+    ///
+    /// The context is alive.
+    pub unsafe fn within<T>(&self, calls: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+        if self.is_current() {
+            return calls();
+        }
+        // SAFETY: the caller's promise.
+        unsafe { self.driver.cuCtxPushCurrent_v2(self.context)? };
+        let result = calls();
+        // SAFETY: the call writes one handle.
+        unsafe { self.driver.cuCtxPopCurrent_v2(&mut ptr::null_mut())? };
+        result
+    }
+}
+
+impl Drop for Witness {
+    fn drop(&mut self) {
+        if self.is_alive() {
+            // SAFETY: the byte is this value's own.
+            let _ = unsafe { self.within(|| self.driver.cuMemFree_v2(self.address)) };
         }
     }
 }
 
-/// The context and the id of the buffer at `address`; zeros if there is none.
-fn owner(driver: &Driver, address: u64) -> Result<(Handle, u64), Error> {
-    let (mut context, mut id): (Handle, u64) = (ptr::null_mut(), 0);
-    let mut attributes = [POINTER_CONTEXT, POINTER_BUFFER_ID];
-    let mut values = [(&raw mut context).cast(), (&raw mut id).cast()];
-    // SAFETY: each value has its attribute's type.
-    unsafe { driver.cuPointerGetAttributes(2, attributes.as_mut_ptr(), values.as_mut_ptr(), address)? };
-    Ok((context, id))
+/// Null if the thread has no context.
+fn current(driver: &Driver) -> Result<Handle, Error> {
+    let mut context = ptr::null_mut();
+    // SAFETY: the call writes one handle.
+    unsafe { driver.cuCtxGetCurrent(&mut context)? };
+    Ok(context)
+}
+
+/// The id of the buffer at `address`; 0 if there is none.
+fn buffer_id(driver: &Driver, address: u64) -> Result<u64, Error> {
+    let (mut attribute, mut id) = (POINTER_BUFFER_ID, 0_u64);
+    // SAFETY: the value has its attribute's type.
+    unsafe { driver.cuPointerGetAttributes(1, &mut attribute, &mut (&raw mut id).cast(), address)? };
+    Ok(id)
 }

@@ -59,6 +59,7 @@ macro_rules! functions {
 }
 
 functions! {
+    cuCtxGetCurrent(context: *mut Handle);
     cuCtxGetDevice(device: *mut c_int);
     cuCtxPushCurrent_v2(context: Handle);
     cuCtxPopCurrent_v2(context: *mut Handle);

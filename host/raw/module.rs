@@ -10,20 +10,21 @@ use super::Stream;
 use super::context::{self, Witness};
 use super::driver::{Driver, Handle};
 use super::span::{Span, Transfer};
-use crate::Error;
+use crate::error::{Error, driver_error};
 
 const JIT_ERROR_LOG_BUFFER: c_uint = 5;
 const JIT_ERROR_LOG_BUFFER_SIZE: c_uint = 6;
 const NOT_FOUND: u32 = 500;
+const CONTEXT_IS_DESTROYED: u32 = 709;
 const OLDEST_ARCHITECTURE: u32 = 75;
-const MAX_PARAMETERS: usize = 3;
+const MAX_PARAMETERS: usize = 5;
 
-/// A module in the context that was current when it was loaded.
+/// A module in the context that was current when it was loaded. Its methods work on any thread.
 #[derive(Debug)]
 pub struct Module {
     driver: &'static Driver,
     handle: Handle,
-    witness: Witness,
+    pub(super) context: Witness,
     functions: BTreeMap<&'static str, Handle>,
 }
 
@@ -62,8 +63,8 @@ impl Module {
             loaded => {
                 // SAFETY: the module's context is still current.
                 let unload = |_: &Error| _ = unsafe { driver.cuModuleUnload(handle) };
-                let witness = loaded.and_then(|()| Witness::of_current(driver).inspect_err(unload))?;
-                Ok(Self { driver, handle, witness, functions: BTreeMap::new() })
+                let context = loaded.and_then(|()| Witness::of_current(driver).inspect_err(unload))?;
+                Ok(Self { driver, handle, context, functions: BTreeMap::new() })
             }
         }
     }
@@ -72,8 +73,14 @@ impl Module {
     /// allocate and synchronise.
     pub fn look_up(&mut self, name: &'static str) -> Result<(), Error> {
         let (mut function, c_name) = (ptr::null_mut(), CString::new(name).map_err(|_| missing(name))?);
-        // SAFETY: the module is loaded and the name is terminated.
-        match unsafe { self.driver.cuModuleGetFunction(&mut function, self.handle, c_name.as_ptr()) } {
+        if !self.context.is_alive() {
+            return Err(driver_error("cuModuleGetFunction", CONTEXT_IS_DESTROYED));
+        }
+        // SAFETY: the module lives as long as its context, and the name is terminated.
+        match unsafe {
+            self.context
+                .within(|| self.driver.cuModuleGetFunction(&mut function, self.handle, c_name.as_ptr()))
+        } {
             Err(Error::Driver { code: NOT_FOUND, .. }) => Err(missing(name)),
             found => found.map(|()| _ = self.functions.insert(name, function)),
         }
@@ -83,7 +90,7 @@ impl Module {
     ///
     /// # Safety
     ///
-    /// The arguments are as their type describes them, and the buffers outlive the work.
+    /// The context is alive, the arguments are as their type describes them, and the buffers outlive the work.
     pub unsafe fn launch<A: Arguments>(
         &self,
         stream: Stream,
@@ -121,24 +128,38 @@ impl Module {
         });
         let (driver, parameters, extra) = (self.driver, parameters.as_mut_ptr(), ptr::null_mut());
         // SAFETY: the caller's promise.
-        unsafe {
-            driver.cuLaunchKernel(
-                function, columns, rows, layers, width, height, depth, shared, stream, parameters, extra,
-            )
+        let mut launched = unsafe {
+            self.context.within(|| {
+                driver.cuLaunchKernel(
+                    function, columns, rows, layers, width, height, depth, shared, stream, parameters, extra,
+                )
+            })
+        };
+        if let Err(Error::Driver { call: "cuLaunchKernel", log, .. }) = &mut launched {
+            *log = format!(
+                "the launch was of `{}`, in {columns}x{rows}x{layers} blocks of {width}x{height}x{depth} threads",
+                kernel.name
+            );
         }
+        launched
     }
 
     /// Enqueues the zeroing of memory that outlives the work.
     pub(super) unsafe fn zero(&self, Stream(stream): Stream, span: Span) -> Result<(), Error> {
         // SAFETY: the caller's promise.
-        unsafe { self.driver.cuMemsetD8Async(span.address, 0, span.bytes as usize, stream) }
+        unsafe {
+            self.context.within(|| self.driver.cuMemsetD8Async(span.address, 0, span.bytes as usize, stream))
+        }
     }
 
     /// Enqueues a copy between buffers that outlive the work.
     pub(super) unsafe fn copy(&self, Stream(stream): Stream, transfer: Transfer) -> Result<(), Error> {
         let Transfer { source, destination, bytes } = transfer;
         // SAFETY: the caller's promise.
-        unsafe { self.driver.cuMemcpyDtoDAsync_v2(destination, source, bytes as usize, stream) }
+        unsafe {
+            self.context
+                .within(|| self.driver.cuMemcpyDtoDAsync_v2(destination, source, bytes as usize, stream))
+        }
     }
 }
 
@@ -148,7 +169,9 @@ fn missing(name: &str) -> Error {
 
 impl Drop for Module {
     fn drop(&mut self) {
-        // SAFETY: the module is not used again, and its context is alive and current.
-        self.witness.leave(self.driver, || _ = unsafe { self.driver.cuModuleUnload(self.handle) });
+        if self.context.is_alive() {
+            // SAFETY: the module is not used again.
+            let _ = unsafe { self.context.within(|| self.driver.cuModuleUnload(self.handle)) };
+        }
     }
 }

@@ -1,9 +1,18 @@
 //! Slices as checked address ranges.
 
 use bitrev::internals::shape;
+use bitrev_abi::VECTOR_BYTES;
 
 use super::Slice;
 use crate::Error;
+
+/// The most that a call takes of one slice. Within it, no size that a plan computes overflows.
+const MAX_BYTES: u64 = 1 << 46;
+
+/// The widest access that divides each of some addresses and sizes, which are ORed together.
+pub fn widest_unit(multiples: u64) -> u64 {
+    1 << (multiples | VECTOR_BYTES as u64).trailing_zeros()
+}
 
 /// The memory of one argument.
 #[derive(Clone, Copy)]
@@ -20,6 +29,9 @@ impl Span {
         let Some(bytes) = bytes.filter(|&bytes| address.checked_add(bytes).is_some()) else {
             return Err(Error::SizeOverflow { buffer: name, address, len, element_bytes });
         };
+        if bytes > MAX_BYTES {
+            return Err(Error::TooLarge { what: name, bytes, max_bytes: MAX_BYTES });
+        }
         if bytes > 0 && !address.is_multiple_of(alignment as u64) {
             return Err(Error::Misaligned { buffer: name, address, alignment });
         }
@@ -57,6 +69,10 @@ pub struct Transfer {
 }
 
 impl Transfer {
+    pub fn ends(self) -> [u64; 2] {
+        [self.source, self.destination]
+    }
+
     pub fn in_place<T>(data: Slice<T>) -> Result<Self, Error> {
         let Span { address, bytes, .. } = Span::of("data", data)?;
         Ok(Self { source: address, destination: address, bytes })

@@ -87,6 +87,14 @@ pub fn random<T: Pod>(len: usize, seed: u64) -> Vec<T> {
     values
 }
 
+/// A bitmap whose bits are set with a chance that depends on their byte's index.
+pub fn with_density(bytes: usize, percent: impl Fn(usize) -> u32) -> Vec<u8> {
+    let mut random = fastrand::Rng::with_seed(bytes as u64);
+    let mut byte =
+        |index| (0..8).fold(0, |byte, _| (byte << 1) | u8::from(random.u32(..100) < percent(index)));
+    (0..bytes).map(&mut byte).collect()
+}
+
 /// Calls a `Kernels` method and waits for it.
 macro_rules! run {
     ($gpu:expr, $method:ident($($argument:expr),*)) => {

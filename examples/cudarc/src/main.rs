@@ -1,4 +1,4 @@
-//! Permutes a column and finds the rows that a mask selects, in cudarc's slices and on its stream.
+//! Permutes a column and filters it by a mask, in cudarc's slices, on its stream and from a worker thread.
 //!
 //! `cargo run -p cudarc-filter` builds with no CUDA toolkit, and needs a GPU to run.
 
@@ -31,26 +31,28 @@ fn main() -> Result<()> {
     let values: Vec<u64> = (0..ROWS).map(|_| random.u64(..)).collect();
     let bits: Vec<u8> = (0..ROWS / 8).map(|_| random.u8(..) & random.u8(..)).collect();
     let (mut column, mask) = (stream.clone_htod(&values)?, stream.clone_htod(&bits)?);
-    let (mut rows, mut count) = (stream.alloc_zeros::<u32>(ROWS)?, stream.alloc_zeros::<u64>(1)?);
+    let (mut kept, mut count) = (stream.alloc_zeros::<u64>(ROWS)?, stream.alloc_zeros::<u64>(1)?);
     let mut scratch = stream.alloc_zeros::<u64>(Kernels::positions_scratch_len(ROWS))?;
     {
         let (column, mask) = (to_write(&mut column, &stream), to_read(&mask, &stream));
-        let (rows, count) = (to_write(&mut rows, &stream), to_write(&mut count, &stream));
+        let (kept, count) = (to_write(&mut kept, &stream), to_write(&mut count, &stream));
         let scratch = to_write(&mut scratch, &stream);
-        // SAFETY: the slices belong to the current context, and cudarc frees them only after this stream's work.
-        unsafe {
+        // SAFETY: the slices belong to the kernels' context, and cudarc frees them only after this stream's work.
+        let enqueue = || unsafe {
             kernels.permute(queue, column.0)?;
-            kernels.positions_into(queue, mask.0, 0, ROWS, rows.0, count.0, scratch.0)?;
-        }
+            kernels.filter_into(queue, mask.0, 0, column.0, kept.0, count.0, scratch.0)
+        };
+        // The worker has no context of its own, and needs none.
+        std::thread::scope(|scope| scope.spawn(enqueue).join()).expect("the worker panicked")?;
     }
-    let (column, rows, count) =
-        (stream.clone_dtoh(&column)?, stream.clone_dtoh(&rows)?, stream.clone_dtoh(&count)?);
+    let (column, kept, count) =
+        (stream.clone_dtoh(&column)?, stream.clone_dtoh(&kept)?, stream.clone_dtoh(&count)?);
     stream.synchronize()?;
 
     let reordered = (0..ROWS).map(|row| values[row.reverse_bits() >> (usize::BITS - LOG_ROWS)]);
-    ensure!(reordered.eq(column), "the column is in the wrong order");
-    let selected = (0..ROWS as u32).filter(|row| bits[*row as usize / 8] >> (row % 8) & 1 == 1);
-    ensure!(selected.eq(rows[..count[0] as usize].iter().copied()), "the wrong rows are selected");
+    ensure!(reordered.eq(column.iter().copied()), "the column is in the wrong order");
+    let selected = (0..ROWS).filter(|row| bits[row / 8] >> (row % 8) & 1 == 1).map(|row| column[row]);
+    ensure!(selected.eq(kept[..count[0] as usize].iter().copied()), "the wrong rows are selected");
     println!("cudarc: permuted {ROWS} rows and selected {} on {}", count[0], context.name()?);
     Ok(())
 }

@@ -1,48 +1,108 @@
-//! Launches the kernel in `kernel/`, from the PTX file named on the command line, and checks it bit by bit.
+//! A low-degree extension on the GPU, as a STARK prover needs it: from a polynomial's coefficients to its values on a
+//! larger coset. It then finds the small values, and checks all of that against the CPU.
 //!
-//! `cargo xtask test examples` builds the PTX with rustc's backend and runs this.
+//! `cargo xtask own-kernel` compiles the kernels in `kernel/`, and runs this with their PTX file as its argument.
 
-use anyhow::{Context as _, Result, ensure};
+mod reference;
+
+use std::iter;
+
+use anyhow::{Context as _, Result, bail, ensure};
+use bitrev::gpu::Tiles;
 use bitrev_driver as _;
 use cust::prelude::*;
+use own_kernel::field::{Factor, GENERATOR, MODULUS};
+use own_kernel::{BLOCK_BITS, THREADS};
 
-const LOG_LEN: u32 = 10;
-const THREADS: u32 = 128;
+/// There are `2^BITS` points. It may be from `BLOCK_BITS` to 27.
+const BITS: u32 = 16;
+const COEFFICIENTS: usize = 15_000;
+const SMALL: u32 = MODULUS / 16;
+/// After the first launch a block's rows lie apart. With so many stages, each row still has 64 bytes.
+const LATER_STAGES: u32 = BLOCK_BITS - 4;
 
 fn main() -> Result<()> {
     let path = std::env::args().nth(1).context("usage: own-kernel-host KERNEL.ptx")?;
     let ptx = std::fs::read_to_string(&path).with_context(|| format!("cannot read {path}"))?;
     let _context = cust::quick_init()?;
-    let module = Module::from_ptx(ptx, &[])?;
-    let stream = Stream::new(StreamFlags::DEFAULT, None)?;
+    let (module, stream) = (Module::from_ptx(ptx, &[])?, Stream::new(StreamFlags::DEFAULT, None)?);
 
     let mut random = fastrand::Rng::with_seed(1);
-    let masks: Vec<[u64; 2]> =
-        (0..1 << LOG_LEN).map(|index| [random.u64(..) << (index % 64), random.u64(..)]).collect();
-    let weights: Vec<u32> = (0..64).map(|_| random.u32(..1000)).collect();
-    let (device_masks, device_weights) =
-        (DeviceBuffer::from_slice(&masks)?, DeviceBuffer::from_slice(&weights)?);
-    // Filled with wrong values, so that a kernel that does nothing fails.
-    let results = DeviceBuffer::from_slice(&vec![[u32::MAX; 3]; masks.len()])?;
+    let coefficients: Vec<_> = (0..COEFFICIENTS).map(|_| random.u32(..MODULUS)).collect();
+    let points = extend(&module, &stream, &coefficients)?;
+    let small = find_small(&module, &stream, &points)?;
 
-    // SAFETY: the arguments match the kernel's parameters, and the buffers outlive the wait.
+    let (actual, expected) = (points.as_host_vec()?, reference::extend(&coefficients, 1 << BITS));
+    if let Some(index) = (0..expected.len()).find(|&index| actual[index] != expected[index]) {
+        bail!("point {index} is {}, but {} on the CPU", actual[index], expected[index]);
+    }
+    let expected_small = (0..1 << BITS).filter(|&index| expected[index as usize] < SMALL);
+    ensure!(expected_small.eq(small.iter().copied()), "the small values differ from the CPU's");
+    println!(
+        "{COEFFICIENTS} coefficients extended to 2^{BITS} points, {} of them small, on {}: all match the CPU",
+        small.len(),
+        Device::get_device(0)?.name()?
+    );
+    Ok(())
+}
+
+/// The polynomial's values at `GENERATOR * root^i`, where `root` has the order `2^BITS`.
+fn extend(module: &Module, stream: &Stream, coefficients: &[u32]) -> Result<DeviceBuffer<u32>> {
+    let root = power(GENERATOR, (MODULUS - 1) >> BITS);
+    let (shifts, twiddles) = (factors(GENERATOR, coefficients.len())?, factors(root, 1 << (BITS - 1))?);
+    let (coefficients, points) = (DeviceBuffer::from_slice(coefficients)?, DeviceBuffer::zeroed(1 << BITS)?);
+
+    let (blocks, threads) = (Tiles::<u32>::new(BITS)?.blocks(), Tiles::<u32>::THREADS);
+    let shared_bytes = (Tiles::<u32>::SHARED_LEN * size_of::<u32>()) as u32;
+    // SAFETY: the arguments are as the kernel describes them, and the buffers outlive the wait below.
     unsafe {
-        launch!(module.analyse<<<(1 << LOG_LEN) / THREADS, THREADS, 0, stream>>>(
-            device_masks.as_device_ptr(), device_weights.as_device_ptr(), results.as_device_ptr(), LOG_LEN
+        launch!(module.spread<<<blocks, threads, shared_bytes, stream>>>(
+            coefficients.as_device_ptr(), shifts.as_device_ptr(), coefficients.len(), points.as_device_ptr(), BITS
+        ))?;
+    }
+
+    let (blocks, shared_bytes) = (1_u32 << (BITS - BLOCK_BITS), (size_of::<u32>() as u32) << BLOCK_BITS);
+    let mut first = 0;
+    while first < BITS {
+        let stages = if first == 0 { BLOCK_BITS } else { LATER_STAGES.min(BITS - first) };
+        // SAFETY: as above.
+        unsafe {
+            launch!(module.butterflies<<<blocks, THREADS, shared_bytes, stream>>>(
+                points.as_device_ptr(), twiddles.as_device_ptr(), BITS, first, stages
+            ))?;
+        }
+        first += stages;
+    }
+    stream.synchronize()?;
+    Ok(points)
+}
+
+/// The indices of the points below `SMALL`, ascending.
+fn find_small(module: &Module, stream: &Stream, points: &DeviceBuffer<u32>) -> Result<Vec<u32>> {
+    let (found, count) = (DeviceBuffer::<u32>::zeroed(points.len())?, DeviceBuffer::<u32>::zeroed(1)?);
+    // SAFETY: there is a thread for each point, and the buffers outlive the wait.
+    unsafe {
+        launch!(module.find_small<<<points.len() as u32 / THREADS, THREADS, 0, stream>>>(
+            points.as_device_ptr(), SMALL, found.as_device_ptr(), count.as_device_ptr()
         ))?;
     }
     stream.synchronize()?;
+    let mut found = found.as_host_vec()?;
+    found.truncate(count.as_host_vec()?[0] as usize);
+    // The warps come in any order.
+    found.sort_unstable();
+    Ok(found)
+}
 
-    for ((index, mask), actual) in (0_u32..).zip(&masks).zip(results.as_host_vec()?) {
-        let is_set = |bit: usize| bit < 128 && mask[bit / 64] >> (bit % 64) & 1 == 1;
-        let run_from = |start: usize| (start..).take_while(|&bit| is_set(bit)).count();
-        let expected = [
-            (0..64).filter(|&bit| is_set(bit)).map(|bit| weights[bit]).sum(),
-            (0..LOG_LEN).fold(0, |reversed, bit| (reversed << 1) | (index >> bit & 1)),
-            (0..128).rev().max_by_key(|&start| run_from(start)).unwrap_or(0) as u32,
-        ];
-        ensure!(actual == expected, "thread {index}: expected {expected:?}, actual {actual:?}");
-    }
-    println!("own kernel: {} threads right on {}", masks.len(), Device::get_device(0)?.name()?);
-    Ok(())
+/// The first `len` powers of `base`, as the kernels' `Factor`s.
+fn factors(base: u32, len: usize) -> Result<DeviceBuffer<u32>> {
+    let powers = iter::successors(Some(1), |&power| Some(Factor::of(base).times(power)));
+    Ok(DeviceBuffer::from_slice(&powers.take(len).map(|power| Factor::of(power).0).collect::<Vec<_>>())?)
+}
+
+fn power(base: u32, exponent: u32) -> u32 {
+    (0..u32::BITS).rev().fold(1, |result, bit| {
+        let square = Factor::of(result).times(result);
+        if exponent >> bit & 1 == 1 { Factor::of(base).times(square) } else { square }
+    })
 }

@@ -2,7 +2,7 @@
 
 use core::mem::offset_of;
 
-use crate::{Arguments, BLOCK_THREADS, Geometry, VECTOR_BYTES, kernels};
+use crate::{Arguments, BLOCK_THREADS, Geometry, MAX_BLOCKS, VECTOR_BYTES, kernels};
 
 kernels! {
     bitrev_brev_each_u8(Each<u8>);
@@ -39,6 +39,9 @@ impl<T: Copy> Arguments for Each<T> {
     #[inline]
     fn geometry(&self) -> Geometry {
         let per_thread = VECTORS_PER_THREAD * VECTOR_BYTES / size_of::<T>();
-        Geometry::covering(self.len.div_ceil(per_thread as u64), BLOCK_THREADS)
+        Geometry::covering(
+            self.len.div_ceil(per_thread as u64).min(MAX_BLOCKS * BLOCK_THREADS as u64),
+            BLOCK_THREADS,
+        )
     }
 }

@@ -14,6 +14,8 @@ use core::marker::PhantomData;
 pub const WARP_THREADS: u32 = 32;
 /// Threads per block, unless a kernel says otherwise.
 pub const BLOCK_THREADS: u32 = 256;
+/// The most blocks in a one-dimensional grid.
+pub const MAX_BLOCKS: u64 = (1 << 31) - 1;
 /// The widest access that one thread can make.
 pub const VECTOR_BYTES: usize = 16;
 

@@ -65,13 +65,6 @@ impl Place {
     }
 }
 
-/// Ends the launch with an error.
-#[inline(always)]
-pub fn trap() -> ! {
-    // SAFETY: the instruction never returns.
-    unsafe { ptx!("trap;", options(noreturn, nostack)) }
-}
-
 /// Waits for the block, and orders its shared-memory accesses. Every thread of the block must make this call.
 #[inline(always)]
 pub unsafe fn sync_block() {
@@ -93,15 +86,37 @@ pub unsafe fn from_last_lane(value: u32) -> u32 {
     unsafe { compiler::shuffle_index(WHOLE_WARP, value, LAST_LANE, LAST_LANE) }
 }
 
-/// The sum of `value` over the warp, in every lane. The whole warp must make this call.
-#[inline(always)]
-pub unsafe fn warp_sum(mut value: u64) -> u64 {
-    crate::unroll!(step in 5 => {
-        // SAFETY: the caller's promise.
-        let across = |half: u64| unsafe { compiler::shuffle_across(WHOLE_WARP, half as u32, 1 << step, LAST_LANE) };
-        value += u64::from(across(value)) | (u64::from(across(value >> 32)) << 32);
-    });
-    value
+/// A number on its way to a sum over lanes, which stays below 2^54. A shuffle moves 32 bits, so it is kept as two parts
+/// that have room for their carries.
+#[derive(Clone, Copy)]
+pub struct WideSum([u32; 2]);
+
+impl WideSum {
+    const PART_BITS: u32 = u32::BITS - WARP_THREADS.ilog2();
+
+    /// One lane's share. Its five highest bits are dropped.
+    #[inline(always)]
+    pub fn of(value: u64) -> Self {
+        Self([value as u32 % (1 << Self::PART_BITS), (value >> Self::PART_BITS) as u32])
+    }
+
+    /// Sums over the lanes whose numbers differ only in bits `FROM..TO`. The whole warp must make this call.
+    #[inline(always)]
+    pub unsafe fn across<const FROM: u32, const TO: u32>(self) -> Self {
+        let Self([mut low, mut high]) = self;
+        crate::unroll!(step in TO - FROM => {
+            // SAFETY: the caller's promise.
+            let across = |part| unsafe { compiler::shuffle_across(WHOLE_WARP, part, 1 << (FROM + step as u32), LAST_LANE) };
+            (low, high) = (low + across(low), high + across(high));
+        });
+        Self([low, high])
+    }
+
+    /// The sum so far.
+    #[inline(always)]
+    pub fn value(self) -> u64 {
+        u64::from(self.0[0]) + (u64::from(self.0[1]) << Self::PART_BITS)
+    }
 }
 
 /// The sum of `value` over this lane and those below. The whole warp must make this call.

@@ -70,9 +70,16 @@ pub fn shared_memory() -> u32 {
     address
 }
 
+/// Ends the launch with an error.
+#[inline(always)]
+pub fn trap() -> ! {
+    // SAFETY: the instruction never returns.
+    unsafe { ptx!("trap;", options(noreturn, nostack)) }
+}
+
 /// Under Rust-CUDA, `cuda_std` has the handler.
 #[cfg(all(target_arch = "nvptx64", not(feature = "rust-cuda")))]
 #[panic_handler]
 fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
-    crate::block::trap()
+    trap()
 }

@@ -11,10 +11,12 @@
 mod block;
 mod compiler;
 mod entry_point;
+mod ones;
 mod unit;
 mod unroll;
 
 pub use bitrev_abi as abi;
 pub use block::*;
-pub use compiler::{block_index, shared_memory};
-pub use unit::{Byte, Half, Unit, Vector, global};
+pub use compiler::{block_index, shared_memory, trap};
+pub use ones::*;
+pub use unit::{Byte, Half, Unit, Vector, global, strided};

@@ -41,6 +41,11 @@ pub trait Unit: Copy + Default {
     unsafe fn store(self, address: u64);
     /// Loads if `at < end`, with no branch, and otherwise gives any value.
     unsafe fn load_if(address: u64, at: i32, end: i32) -> Self;
+    /// Like `load_if`, but otherwise gives zeros. In a loop, a register that is only sometimes written would stay
+    /// taken all the way round.
+    unsafe fn load_or_zero(address: u64, at: i32, end: i32) -> Self;
+    /// The same, if `column < columns` too.
+    unsafe fn load_or_zero_in(address: u64, at: i32, end: i32, column: i32, columns: i32) -> Self;
     /// Stores if `at < end`, with no branch.
     unsafe fn store_if(self, address: u64, at: i32, end: i32);
     /// `address` is aligned, and in the block's shared memory where no other thread is writing.
@@ -60,38 +65,68 @@ pub fn global<T>(pointer: *const T) -> u64 {
     address
 }
 
+/// `start + index * stride`. LLVM would take such sums apart, and put them together with more instructions.
+#[inline(always)]
+pub fn strided(start: u64, index: u32, stride: u64) -> u64 {
+    let address: u64;
+    // SAFETY: only computes an address.
+    unsafe {
+        ptx!("mad.lo.u64 {}, {}, {}, {};", out(reg64) address, in(reg64) u64::from(index), in(reg64) stride,
+            in(reg64) start, options(pure, nomem, nostack))
+    };
+    address
+}
+
+/// The text of an access that is made only if each pair of numbers is in ascending order.
+macro_rules! guarded {
+    ([] $($access:tt)+) => { concat!($($access)+) };
+    ([$at:ident $end:ident] $($access:tt)+) => {
+        concat!("{{ .reg .pred p; setp.lt.s32 p, {}, {};\n@p ", $($access)+, " }}")
+    };
+    ([$at:ident $end:ident $column:ident $columns:ident] $($access:tt)+) => {
+        concat!("{{ .reg .pred p; setp.lt.s32 p, {}, {}; setp.lt.and.s32 p, {}, {}, p;\n@p ", $($access)+, " }}")
+    };
+}
+
 macro_rules! unit {
-    (@pair $load:ident $store:ident, $address:ty: $address_class:ident, [$($condition:ident)*] $before:literal $after:literal,
-        $access:expr, $operand:literal, $class:ident, $($part:ident),+ => $($whole:tt)+) => {
+    (@load $name:ident($address:ty: $address_class:ident $(, $condition:ident)*) $space:literal, $direction:ident,
+        $suffix:literal, $operand:literal, $class:ident, $($part:ident),+ => $($whole:tt)+) => {
         #[inline(always)]
-        unsafe fn $load(address: $address $(, $condition: i32)*) -> Self {
-            $(let $part;)+
+        #[allow(unused_assignments, reason = "only some loads keep the zeros")]
+        unsafe fn $name(address: $address $(, $condition: i32)*) -> Self {
+            $(let mut $part = 0;)+
             // SAFETY: the caller's promise.
             unsafe {
-                ptx!(concat!($before, "ld.", $access, " ", $operand, ", [{}];", $after), $(in(reg32) $condition,)*
-                    $(out($class) $part,)+ in($address_class) address, options(nostack));
+                ptx!(guarded!([$($condition)*] "ld.", $space, ".", $suffix, " ", $operand, ", [{}];"),
+                    $(in(reg32) $condition,)* $($direction($class) $part,)+ in($address_class) address, options(nostack));
             }
             $($whole)+
         }
-
+    };
+    (@store $name:ident($address:ty: $address_class:ident $(, $condition:ident)*) $space:literal,
+        $suffix:literal, $operand:literal, $class:ident, $($part:ident),+ => $($whole:tt)+) => {
         #[inline(always)]
-        unsafe fn $store(self, address: $address $(, $condition: i32)*) {
+        unsafe fn $name(self, address: $address $(, $condition: i32)*) {
             let $($whole)+ = self;
             // SAFETY: the caller's promise.
             unsafe {
-                ptx!(concat!($before, "st.", $access, " [{}], ", $operand, ";", $after), $(in(reg32) $condition,)*
-                    in($address_class) address, $(in($class) $part,)+ options(nostack));
+                ptx!(guarded!([$($condition)*] "st.", $space, ".", $suffix, " [{}], ", $operand, ";"),
+                    $(in(reg32) $condition,)* in($address_class) address, $(in($class) $part,)+ options(nostack));
             }
         }
     };
-    ($kind:ty, $bytes:literal, $suffix:literal, $($operands:tt)+) => {
+    ($kind:ty, $bytes:literal, $($operands:tt)+) => {
         impl Unit for $kind {
             const BYTES: u32 = $bytes;
 
-            unit!(@pair load store, u64: reg64, [] "" "", concat!("global.", $suffix), $($operands)+);
-            unit!(@pair load_if store_if, u64: reg64, [at end] "{{ .reg .pred p; setp.lt.s32 p, {}, {};\n@p " " }}",
-                concat!("global.", $suffix), $($operands)+);
-            unit!(@pair load_shared store_shared, u32: reg32, [] "" "", concat!("shared.", $suffix), $($operands)+);
+            unit!(@load load(u64: reg64) "global", out, $($operands)+);
+            unit!(@load load_if(u64: reg64, at, end) "global", out, $($operands)+);
+            unit!(@load load_or_zero(u64: reg64, at, end) "global", inout, $($operands)+);
+            unit!(@load load_or_zero_in(u64: reg64, at, end, column, columns) "global", inout, $($operands)+);
+            unit!(@load load_shared(u32: reg32) "shared", out, $($operands)+);
+            unit!(@store store(u64: reg64) "global", $($operands)+);
+            unit!(@store store_if(u64: reg64, at, end) "global", $($operands)+);
+            unit!(@store store_shared(u32: reg32) "shared", $($operands)+);
         }
     };
 }

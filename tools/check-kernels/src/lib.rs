@@ -6,9 +6,15 @@
 pub mod baseline;
 pub mod bulk;
 pub mod conformance;
+pub mod fusion;
+pub mod tiles;
 
 const THREADS: u32 = 128;
 
 /// The module as text.
 #[cfg(not(target_arch = "nvptx64"))]
-pub const PTX: &str = include_str!(env!("BITREV_CHECK_PTX"));
+#[cfg(not(feature = "rust-cuda"))]
+pub const PTX: &str = include_str!("../check.ptx");
+/// The module that Rust-CUDA has built.
+#[cfg(feature = "rust-cuda")]
+pub const PTX: &str = include_str!(concat!(env!("OUT_DIR"), "/check.ptx"));

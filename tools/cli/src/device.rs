@@ -5,7 +5,6 @@ use bitrev_abi::{Arguments, Kernel};
 use bitrev_cuda::internals::{Module, driver_error};
 use bitrev_cuda::{Error, Kernels, raw};
 use bitrev_driver::{Failure, SelectError};
-use bitrev_emulator::Problem;
 use cust::error::CudaError;
 use cust::memory::{DeviceCopy, DeviceSlice};
 use cust::prelude::{Context, Stream, StreamFlags};
@@ -80,17 +79,15 @@ pub fn pointer<T: DeviceCopy, U>(slice: &DeviceSlice<T>) -> *mut U {
     slice.as_device_ptr().as_raw() as _
 }
 
-/// Whether a kernel did something wrong. An instruction that the emulator lacks is no fault of the kernel's.
+/// Whether a kernel did something wrong.
 pub fn is_kernel_fault(error: &anyhow::Error) -> bool {
     let code = match (error.downcast_ref::<CudaError>(), error.downcast_ref()) {
         (Some(&error), _) => error as u32,
         (_, Some(&Error::Driver { code, .. })) => code,
         _ => return false,
     };
-    let unjudged =
-        bitrev_driver::fault().is_some_and(|fault| matches!(fault.problem, Problem::UnknownInstruction(_)));
     // An illegal address, a timeout, and the statuses from a stack error to a trap.
-    matches!(code, 700 | 702 | 714..=719) && !unjudged
+    matches!(code, 700 | 702 | 714..=719)
 }
 
 /// An error in words. cust's may have lost its cause and can panic when shown, so the driver's takes its place.

@@ -3,6 +3,7 @@
 mod allocator;
 mod bench;
 mod check;
+mod contract;
 mod device;
 mod job;
 
@@ -10,7 +11,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::Parser;
 
 const AFTER_HELP: &str = "\
@@ -42,6 +43,9 @@ enum Command {
     /// Check each bulk job, then time it beside a plain copy; on the emulator, count what it costs
     #[command(after_help = AFTER_HELP)]
     Bench {
+        /// Measure the product's kernels in this module in place of the shipped ones, and leave the CPU out
+        #[arg(long, value_name = "FILE")]
+        ptx: Option<PathBuf>,
         /// Buffer size, a power of two [default: 64 on the CPU, 1024 on a GPU; the emulator always uses 1]
         #[arg(long, value_parser = parse_mib::<4096>)]
         mib: Option<usize>,
@@ -62,10 +66,12 @@ fn run() -> Result<u8> {
         }
     };
     // Left to its first use, a pool that cannot start would panic.
-    rayon::ThreadPoolBuilder::new().build_global()?;
+    rayon::ThreadPoolBuilder::new()
+        .build_global()
+        .context("cannot start the thread pool; RAYON_NUM_THREADS sets its size")?;
     let passed = match command {
         Command::Check { file, ptx, mib, verbose } => check::run(file.as_deref(), &ptx, mib, verbose)?,
-        Command::Bench { mib } => bench::run(mib)?,
+        Command::Bench { ptx, mib } => bench::run(ptx.as_deref(), mib)?,
     };
     Ok(if passed { 0 } else { WRONG })
 }

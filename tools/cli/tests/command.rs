@@ -34,8 +34,8 @@ fn check_ptx(modules: &[&str]) -> Finished {
 #[test]
 fn there_is_a_row_per_job_that_says_where_it_ran() {
     let finished = check_file("emulator", b"", &[]);
-    finished.assert(0, ": 0 bytes\n12 passed, 0 failed");
-    assert_eq!(finished.stdout.lines().count(), 15);
+    finished.assert(0, ": 0 bytes\n15 passed, 0 failed");
+    assert_eq!(finished.stdout.lines().count(), 18);
     assert_eq!(finished.rows("reversal"), ["reversal vectors CPU, emulator 220 ok"]);
     assert_eq!(finished.rows("self-"), ["self-checking kernels emulator 110 ok"]);
 }
@@ -98,7 +98,7 @@ fn too_little_memory_and_a_full_disk_mean_that_it_could_not_run() {
         )
     };
     shell("ulimit -v 2000000; $0 bench --mib 1024").assert(2, "error: out of memory");
-    shell("ulimit -v 500000; $0 check --ptx /dev/zero").assert(2, "error: out of memory");
+    shell("RUST_MIN_STACK=1000000000000000 $0 check").assert(2, "error: cannot start the thread pool");
     for script in [
         "$0 check missing 2>/dev/full",
         "$0 --help >/dev/full",
@@ -117,9 +117,9 @@ fn it_says_which_kernels_each_module_holds() {
     let finished = check_ptx(&[CHECKS]);
     finished.assert(0, "first.ptx holds the conformance kernels\nno module holds the product's kernels");
     assert!(!finished.rows("permute ")[0].contains("emulator"));
-    check_ptx(&[CHECKS, PRODUCT]).assert(0, "second.ptx holds the product's kernels\n12 passed");
+    check_ptx(&[CHECKS, PRODUCT]).assert(0, "second.ptx holds the product's kernels\n15 passed");
     check_ptx(&[&both_sets()])
-        .assert(0, "holds the product's kernels and the conformance kernels\n12 passed");
+        .assert(0, "holds the product's kernels and the conformance kernels\n15 passed");
     check_ptx(&[PRODUCT, PRODUCT])
         .assert(2, "second.ptx holds the product's kernels, as an earlier module does");
     check_ptx(&[".version 7.0 .target sm_75"]).assert(2, "first.ptx holds neither");
@@ -134,9 +134,33 @@ fn half_a_set_is_a_failure() {
 }
 
 #[test]
+fn parameters_that_differ_from_the_contract_are_a_failure() {
+    let count = "bitmap_count_param_0[64]";
+    for (ptx, from, to, kernel, actual, expected) in [
+        (PRODUCT, count, "bitmap_count_param_0[64], .param .u64 extra", "bitmap_count", "[64, 8]", "[64]"),
+        (PRODUCT, count, "bitmap_count_param_0[4096]", "bitmap_count", "[4096]", "[64]"),
+        (PRODUCT, count, "bitmap_count_param_0[56]", "bitmap_count", "[56]", "[64]"),
+        (CHECKS, ".u32 tiles_4_param_2", ".u64 tiles_4_param_2", "tiles_4", "[8, 8, 8]", "[8, 8, 4]"),
+    ] {
+        let message =
+            format!("`{kernel}` takes parameters of {actual} bytes, but its contract has {expected}");
+        check_ptx(&[&ptx.replace(from, to)]).assert(1, &message);
+    }
+}
+
+#[test]
+fn a_launch_that_the_module_forbids_names_the_kernel() {
+    let finished = check_ptx(&[
+        &PRODUCT.replace("bitmap_count_param_0[64]\n)", "bitmap_count_param_0[64]) .maxntid 8, 2")
+    ]);
+    finished.assert(2, "the launch was of `bitmap_count`, in ");
+    finished.assert(2, "threads, and its `.maxntid` or `.reqntid` allows 16");
+}
+
+#[test]
 fn kernels_that_do_nothing_fail_every_row() {
     let finished = check_ptx(&[&both_sets().replace(")\n{\n", ")\n{\nret;\n")]);
-    finished.assert(1, "0 passed, 12 failed");
+    finished.assert(1, "0 passed, 15 failed");
     finished.assert(1, "cases passed: expected 40, actual 0");
     assert!(!finished.stdout.contains(" on CPU:"), "{}", finished.stdout);
 }
@@ -186,4 +210,28 @@ fn bench_gives_times_for_the_cpu_and_only_counts_for_the_emulator() {
     assert!(cpu.contains("median ms") && !emulator.contains(" ms"));
     let row = &finished.rows("permute 8-byte")[1];
     assert!(row.ends_with(" 1.000 256 1-way"), "{row}");
+}
+
+#[test]
+fn bench_measures_the_module_that_it_is_given() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, PRODUCT.replace("brev.b64", "mov.b64")).unwrap();
+    let finished = finish(bitrev("emulator").args(["bench", "--ptx"]).arg(file.path()));
+    finished.assert(1, "MISMATCH: u64 element 0");
+    assert!(!finished.stdout.contains("CPU"));
+}
+
+#[test]
+fn a_users_kernel_with_tiles_is_bound_by_memory() {
+    let finished = finish(bitrev("emulator").args(["bench", "--mib", "1"]));
+    let rows = finished.rows("a user's permute");
+    assert_eq!(rows.len(), 8);
+    for row in rows {
+        let [conflict, _, sectors, instructions] = row.rsplit(' ').take(4).collect::<Vec<_>>()[..] else {
+            panic!("{row}")
+        };
+        // A thread moves 32 bytes in two accesses, and the emulator counts their sector for each. So it would in a copy.
+        let expected = if row.contains("32-byte") { ("2.000", "2-way") } else { ("1.000", "1-way") };
+        assert!((sectors, conflict) == expected && instructions.parse::<u32>().unwrap() <= 200, "{row}");
+    }
 }

@@ -2,18 +2,19 @@
 
 #![cfg(any(target_arch = "nvptx64", target_os = "none"))]
 #![no_std]
-#![cfg_attr(target_arch = "nvptx64", feature(abi_ptx, stdarch_nvptx))]
+#![cfg_attr(all(target_arch = "nvptx64", feature = "peers"), feature(abi_ptx, stdarch_nvptx))]
 
-#[cfg(target_arch = "nvptx64")]
+#[cfg(all(target_arch = "nvptx64", feature = "peers"))]
 mod counted;
 #[cfg(feature = "every-function")]
 mod every_function;
+#[cfg(all(target_arch = "nvptx64", feature = "peers"))]
+mod renamed;
 
-#[cfg(target_arch = "nvptx64")]
-#[panic_handler]
-fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
-    // SAFETY: a trap ends the launch.
-    unsafe { core::arch::nvptx::trap() }
+#[cfg(feature = "permute")]
+#[unsafe(no_mangle)]
+fn permute_words(words: &mut [u32]) -> bool {
+    bitrev::permute(words).is_ok()
 }
 
 #[cfg(feature = "faulty")]
@@ -21,6 +22,11 @@ mod faulty {
     #[unsafe(no_mangle)]
     fn direct_count(x: u64) -> u32 {
         x.trailing_zeros()
+    }
+
+    #[unsafe(no_mangle)]
+    fn constant_count() -> u32 {
+        size_of::<u32>().leading_zeros()
     }
 
     #[unsafe(no_mangle)]

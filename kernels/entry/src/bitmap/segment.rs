@@ -1,13 +1,11 @@
-//! A warp's part of a view.
+//! Reads a part of a view.
 
 use bitrev::popc;
-use bitrev_abi::bitmap::{Segments, VECTOR_BITS};
-use bitrev_abi::{VECTOR_BYTES, WARP_THREADS};
-use bitrev_device::{Byte, Unit, Vector, global, lane};
+use bitrev_abi::VECTOR_BYTES;
+use bitrev_abi::bitmap::Segments;
+use bitrev_device::{Byte, Unit, Vector, global};
 
-/// A node of the tree has this many bits of children: one for each lane.
-pub const FAN_BITS: u32 = bitrev::soft::ctz_u32(WARP_THREADS);
-
+/// A segment's whole vectors, as one of the threads that read them side by side sees them.
 pub struct Segment {
     /// The view's vectors that come before it.
     pub start: u64,
@@ -15,9 +13,11 @@ pub struct Segment {
     pub len: u32,
     /// This thread's first vector.
     address: u64,
+    /// The vectors from that one on.
+    left: i32,
 }
 
-/// Bits `from..to` at a global address.
+/// Bits `from..to` of the vector at a global address.
 #[derive(Clone, Copy)]
 pub struct Edge {
     address: u64,
@@ -26,26 +26,22 @@ pub struct Edge {
 }
 
 impl Segment {
+    /// Up to `vectors` from the start of a segment, for the thread that takes vector `place` first.
     #[inline(always)]
-    pub fn new(segments: &Segments, index: u32) -> Self {
+    pub fn new(segments: &Segments, index: u32, vectors: u32, place: u32) -> Self {
         let start = u64::from(index) * u64::from(segments.vectors_each);
-        let len = (segments.vectors - start).min(segments.vectors_each.into()) as u32;
-        Self {
-            start,
-            len,
-            address: global(segments.body) + (start + u64::from(lane())) * VECTOR_BYTES as u64,
-        }
+        let len = segments.vectors.saturating_sub(start).min(vectors.into()) as u32;
+        let address = global(segments.body) + (start + u64::from(place)) * VECTOR_BYTES as u64;
+        Self { start, len, address, left: len as i32 - place as i32 }
     }
 
-    /// The vector that this thread takes when the warp takes those from `at`; zero past the end.
+    /// This thread's vector when the threads take those from `at + offset`; zeros past the end. A constant `offset`
+    /// costs no machine instruction.
     #[inline(always)]
-    pub unsafe fn load(&self, at: u32) -> Vector {
-        if at + lane() < self.len {
-            // SAFETY: the vector is in the caller's view.
-            unsafe { Vector::load(self.address + u64::from(at) * VECTOR_BYTES as u64) }
-        } else {
-            Vector::default()
-        }
+    pub unsafe fn load(&self, at: u32, offset: u32) -> Vector {
+        let address = self.address + (u64::from(at) + u64::from(offset)) * VECTOR_BYTES as u64;
+        // SAFETY: it is read only if it is in the caller's view.
+        unsafe { Vector::load_or_zero(address, offset as i32, self.left - at as i32) }
     }
 }
 
@@ -65,19 +61,17 @@ impl Edge {
         }
     }
 
-    /// This thread's bits of the edge, and the number of the first. Only bytes that hold a bit of the view are
-    /// read, since the others may not be the caller's.
+    /// The edge's bits in one byte of the vector. A byte that has none is not read, since it may not be the caller's.
     #[inline(always)]
-    pub unsafe fn load(self) -> (u32, u32) {
-        const LANE_BITS: u32 = VECTOR_BITS / WARP_THREADS;
-        let first = lane() * LANE_BITS;
-        let (from, to) = (self.from.max(first), self.to.min(first + LANE_BITS));
+    pub unsafe fn byte(self, index: u32) -> u32 {
+        let first = index * u8::BITS;
+        let (from, to) = (self.from.max(first), self.to.min(first + u8::BITS));
         if from >= to {
-            return (0, from);
+            return 0;
         }
         // SAFETY: the byte holds a bit of the caller's view.
-        let Byte(byte) = unsafe { Byte::load(self.address + u64::from(from / 8)) };
-        ((byte >> (from % 8)) & !(u32::MAX << (to - from)), from)
+        let Byte(byte) = unsafe { Byte::load(self.address + u64::from(index)) };
+        byte & ((1 << (to - first)) - (1 << (from - first)))
     }
 }
 

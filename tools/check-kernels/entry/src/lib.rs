@@ -9,3 +9,7 @@ mod baseline;
 mod bulk;
 #[cfg(not(feature = "bulk"))]
 mod conformance;
+#[cfg(not(feature = "bulk"))]
+mod fusion;
+#[cfg(not(feature = "bulk"))]
+mod tiles;

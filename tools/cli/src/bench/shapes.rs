@@ -18,6 +18,9 @@ pub fn maps(bytes: usize, on_device: bool) -> Vec<(Map, Route)> {
             add(method, false, size, Route::Api);
         }
         add(Method::Permute, false, size, Route::Naive);
+        if on_device {
+            [false, true].into_iter().for_each(|into| add(Method::Permute, into, size, Route::Tiles));
+        }
     }
     if on_device {
         let elements = [1, 2, 3, 12, 20, 24, 40, 48, 256].map(|size| (Method::Permute, size));
@@ -29,6 +32,18 @@ pub fn maps(bytes: usize, on_device: bool) -> Vec<(Map, Route)> {
             .map(|(len, stride, size)| (Method::Strided { len, stride }, size));
         for (method, size) in [&elements[..], &rows, &chunks, &strided].concat() {
             add(method, false, size, Route::Api);
+        }
+        // As a low-degree extension pads: to twice and to eight times the length, and from one that is no power of two.
+        let tall = bytes / 256;
+        for (len, source_len, width, size) in [
+            (tall, tall / 2, 1, 4),
+            (tall, tall / 8, 1, 8),
+            (tall, tall / 2 + 1, 1, 4),
+            (tall, tall / 2, 1, 32),
+            (tall, tall / 2, 37, 4),
+            (1024, 500, 1, 4),
+        ] {
+            add(Method::Padded { len, source_len, width }, true, size, Route::Api);
         }
         for (method, size) in [elements[0], elements[3], rows[2], rows[8], chunks[1]] {
             add(method, true, size, Route::Api);

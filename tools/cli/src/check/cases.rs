@@ -6,6 +6,7 @@ use crate::job::{Map, Method, Output, Route, Scan, inputs};
 
 const WORD_BYTES: [usize; 5] = [1, 2, 4, 8, 16];
 const KIB: usize = 1 << 10;
+const LISTINGS: [Output; 3] = [Output::Nothing, Output::Positions(4), Output::Positions(8)];
 
 #[derive(Clone, Copy)]
 pub struct MapCase {
@@ -95,6 +96,9 @@ fn permutations() -> Vec<MapCase> {
         add(four_tiles * KIB, Method::Permute, false, size, [0, shift]);
         add(8 * size, Method::Permute, true, size, [shift, 0]);
         add(35 * KIB, Method::Chunks { len: 32 }, true, size, [0, shift]);
+        add(21 * KIB, Method::Padded { len: 32, source_len: 12, width: 1 }, true, size, [shift, 0]);
+        let len = four_tiles * KIB / size;
+        add(four_tiles * KIB, Method::Padded { len, source_len: len - 12, width: 1 }, true, size, [shift, 0]);
         add(41 * KIB, Method::Strided { len: 128, stride: 132 }, false, size, [0, shift]);
     }
     // Small tiles and slabs, so that there are enough of them to use every field of a tile's number.
@@ -118,6 +122,16 @@ fn permutations() -> Vec<MapCase> {
         (5, 4, 0, 0),
     ] {
         add(rows * width * size, Method::Rows { width }, shift != 0, size, [0, shift]);
+    }
+    for (len, source_len, width, size) in [
+        (256, 251, 25, 4),
+        (32, 31, 97, 4),
+        (32, 9, 97, 4),
+        (8, 5, 1001, 8),
+        (1, 0, 4099, 4),
+        (2, 1, 4099, 16),
+    ] {
+        add(len * width * size * 3, Method::Padded { len, source_len, width }, true, size, [0; 2]);
     }
     for (len, stride, size) in
         [(4, 5, 4), (64, 67, 4), (32, 33, 8), (1 << 13, (1 << 13) + 3, 4), (1 << 11, (1 << 11) + 1, 16)]
@@ -146,18 +160,36 @@ pub fn scans() -> impl Iterator<Item = (Vec<u8>, Scan)> {
         (2600, 100.0, [7, 0], 1, |count| count / 2),
         (2600, 70.0, [0, 5], 9, exact),
         (5000, 0.03, [3, 3], 2, exact),
-        (70 * KIB, 2.0, [5, 9], 1, exact),
-        // Enough to fill the tree's top level, with segments of several rounds.
-        (6201 * KIB, 0.003, [5, 9], 1, exact),
+        (9 * KIB, 2.0, [5, 9], 1, exact),
     ];
-    views.into_iter().flat_map(|(bytes, percent, [offset, unused], shift, capacity)| {
-        let (bitmap, len) = (inputs::with_density(bytes, percent), 8 * bytes - offset - unused);
-        let outputs = [4, 8].map(|position_bytes| Some(Output { position_bytes, capacity }));
-        [None]
-            .into_iter()
-            .chain(outputs)
-            .map(move |output| (bitmap.clone(), Scan { offset, len, shift, output }))
-    })
+    let of_density = views.map(|(bytes, percent, ends, shift, capacity)| {
+        (inputs::with_density(bytes, percent), ends, shift, capacity)
+    });
+    // Sparse as a whole, but too dense in one place to be decoded as such.
+    let mut clustered = inputs::with_density(5000, 0.5);
+    clustered[1500..1520].fill(0xff);
+    let short_views = of_density.into_iter().chain([(clustered, [0, 0], 0, exact)]);
+
+    // An element and a misalignment that between them pick each kernel.
+    let filters = [(4, 4), (16, 1), (16, 2), (16, 4), (16, 8), (48, 16)];
+    let short_scans = short_views.flat_map(move |(bitmap, ends, shift, capacity)| {
+        let filters = filters.map(|(size, unit)| (Output::Values(size), (2 * shift + 1) * unit));
+        let outputs = LISTINGS.map(|output| (output, shift)).into_iter().chain(filters);
+        outputs.map(move |(output, shift)| {
+            (bitmap.clone(), Scan { shift, capacity, ..within(&bitmap, ends, output) })
+        })
+    });
+    // The longer one fills the tree's top level, with segments of several rounds.
+    let long_scans = [(70 * KIB, 2.0), (8201 * KIB, 0.003)].into_iter().flat_map(|(bytes, percent)| {
+        let bitmap = inputs::with_density(bytes, percent);
+        LISTINGS.map(|output| (bitmap.clone(), Scan { shift: 1, ..within(&bitmap, [5, 9], output) }))
+    });
+    short_scans.chain(long_scans)
+}
+
+/// A call on all of a bitmap but some bits at each end.
+fn within(bitmap: &[u8], [offset, unused]: [usize; 2], output: Output) -> Scan {
+    Scan::plain(offset, 8 * bitmap.len() - offset - unused, output)
 }
 
 /// Every function on a piece of a file.
@@ -167,8 +199,9 @@ pub fn file_maps(bytes: usize) -> impl Iterator<Item = Map> {
     let whole = [Method::Permute, Method::Rows { width: 3 }, Method::Chunks { len: 64 }]
         .map(|method| (method, sizes));
     let strided = Map::covering(bytes, Method::Strided { len: 256, stride: 259 }, false, 4);
+    let padded = Map::covering(bytes, Method::Padded { len: 256, source_len: 201, width: 1 }, true, 4);
     let calls = each.into_iter().chain(whole).flat_map(move |(method, sizes)| {
         sizes.iter().flat_map(move |&size| [false, true].map(|into| Map::covering(bytes, method, into, size)))
     });
-    calls.chain([strided])
+    calls.chain([strided, padded])
 }

@@ -15,6 +15,7 @@ use anyhow::Result;
 
 use self::file::Input;
 use self::modules::Source;
+pub use self::modules::read_module;
 use self::report::{Report, Spoiled};
 use crate::device::{Device, Processor};
 
@@ -44,6 +45,9 @@ fn check_all(
     let those_with = |is_loaded: bool| &both[..1 + usize::from(is_loaded)];
     for &processor in those_with(device.checks.is_some()) {
         suite::run(processor, report)?;
+    }
+    if device.checks.is_some() {
+        bulk::tiles(Processor::Device(device), report)?;
     }
     let processors = those_with(device.product.is_some());
     bulk::seeded(processors, report)?;

@@ -1,15 +1,15 @@
 //! Finds out which kernels each module holds, and loads them.
 
-use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use bitrev_check_kernels::conformance;
+use bitrev_check_kernels::{conformance, tiles};
 use bitrev_cuda::Error;
 use bitrev_cuda::internals::{Module, from_module};
 
 use super::file::cannot_read;
 use super::report::Report;
+use crate::contract;
 use crate::device::Device;
 
 const PRODUCT: &str = "the product's kernels";
@@ -35,22 +35,29 @@ impl Source {
             ]);
         }
         let read = |path: &PathBuf| {
-            let ptx = fs::read_to_string(path).with_context(|| cannot_read(path))?;
+            let ptx = read_module(path)?;
             Ok(Self { name: Some(path.display().to_string()), sets: &[PRODUCT, CONFORMANCE], ptx })
         };
         paths.iter().map(read).collect()
     }
 }
 
-/// A set that is only partly there is a failure, and is not loaded.
+pub fn read_module(path: &Path) -> Result<String> {
+    bitrev_emulator::read_module(path).with_context(|| cannot_read(path))
+}
+
+/// A set that is only partly there, or that breaks its contract, is a failure, and is not loaded.
 pub fn load(device: &mut Device, sources: &[Source], report: &mut Report) -> Result<()> {
-    let sets = [(PRODUCT, bitrev_abi::names().collect()), (CONFORMANCE, conformance::NAMES.to_vec())];
+    let sets = [
+        (PRODUCT, bitrev_cuda::PTX, bitrev_abi::names().collect()),
+        (CONFORMANCE, bitrev_check_kernels::PTX, [conformance::NAMES, tiles::NAMES].concat()),
+    ];
     let mut seen = Vec::new();
     for Source { name: file, sets: possible, ptx } in sources {
         let (name, mut held) = (file.as_deref().unwrap_or("a built-in module"), Vec::new());
         let load = || Module::load(ptx).with_context(|| format!("cannot load {name}"));
         let mut spare = None;
-        for (set, kernels) in sets.iter().filter(|(set, _)| possible.contains(set)) {
+        for (set, built_in, kernels) in sets.iter().filter(|(set, ..)| possible.contains(set)) {
             let mut module = spare.take().map_or_else(load, Ok)?;
             let missing = look_up_all(&mut module, kernels)?;
             if missing.len() == kernels.len() {
@@ -63,9 +70,17 @@ pub fn load(device: &mut Device, sources: &[Source], report: &mut Report) -> Res
             );
             seen.push(*set);
             held.push(if missing.is_empty() { set.to_string() } else { format!("only some of {set}") });
-            match *set {
+            let faults = match file {
                 _ if !missing.is_empty() => {
-                    let what = format!("{name} has no entry point `{}`", missing.join("`, `"));
+                    vec![format!("{name} has no entry point `{}`", missing.join("`, `"))]
+                }
+                Some(_) => contract::breaches(ptx, built_in, kernels)
+                    .with_context(|| format!("cannot load {name}"))?,
+                None => Vec::new(),
+            };
+            match *set {
+                _ if !faults.is_empty() => {
+                    let what = faults.join("; ");
                     report.record("entry points", set, &device.name, || Ok(Err(what)))?;
                 }
                 PRODUCT => device.product = Some(from_module(module)?),
@@ -77,7 +92,7 @@ pub fn load(device: &mut Device, sources: &[Source], report: &mut Report) -> Res
             report.note(format!("{name} holds {}", held.join(" and ")));
         }
     }
-    for (set, _) in sets.iter().filter(|(set, _)| !seen.contains(set)) {
+    for (set, ..) in sets.iter().filter(|(set, ..)| !seen.contains(set)) {
         report.note(format!("no module holds {set}, so they were not checked"));
     }
     // A look-up that found nothing is not the cause of any later error.

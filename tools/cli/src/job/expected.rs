@@ -24,24 +24,29 @@ pub fn compare(map: Map, input: &[u8], actual: &[u8]) -> Verdict {
         Method::Rows { width } => (width, len / width, len / width),
         Method::Chunks { len } => (1, len, len),
         Method::Strided { len, stride } => (1, len, stride),
+        Method::Padded { len, width, .. } => (width, len, len),
     };
-    // The permutation is its own inverse.
-    let origin = |item: usize| match item % stride {
-        within if within < chunk_len => item - within + permuted_index(within, chunk_len),
-        _ => item,
+    // The permutation is its own inverse. `None` is padding.
+    let origin = |item: usize| match (item / stride, item % stride, map.method) {
+        (chunk, within, Method::Padded { source_len, .. }) => Some(permuted_index(within, chunk_len))
+            .filter(|&from| from < source_len)
+            .map(|from| chunk * source_len + from),
+        (_, within, _) if within < chunk_len => Some(item - within + permuted_index(within, chunk_len)),
+        _ => Some(item),
     };
-    let item_bytes = width * size;
+    let (item_bytes, zeros) = (width * size, vec![0; width * size]);
+    let right =
+        |item: usize| origin(item).map_or(&zeros[..], |from| &input[from * item_bytes..][..item_bytes]);
     let items = actual.par_chunks_exact(item_bytes).enumerate().with_min_len(PIECE / width + 1);
-    let Some((item, given)) =
-        items.find_first(|&(item, given)| given != &input[origin(item) * item_bytes..][..item_bytes])
-    else {
+    let Some((item, given)) = items.find_first(|&(item, given)| given != right(item)) else {
         return Ok(len as u64);
     };
-    let pairs = input[origin(item) * item_bytes..].chunks(size).zip(given.chunks(size));
+    let pairs = right(item).chunks(size).zip(given.chunks(size));
     let (column, (right, given)) =
         pairs.enumerate().find(|(_, (right, given))| right != given).expect("the row differs");
-    let (index, from) = (item * width + column, origin(item) * width + column);
-    Err(format!("element {index}: expected input element {from}, {right:02x?}, actual {given:02x?}"))
+    let from =
+        origin(item).map_or("padding".to_owned(), |from| format!("input element {}", from * width + column));
+    Err(format!("element {}: expected {from}, {right:02x?}, actual {given:02x?}", item * width + column))
 }
 
 /// The oracle's result, from a table of it that is quick enough for gigabytes.
@@ -95,15 +100,36 @@ impl<'a> Ones<'a> {
     }
 
     /// `output` holds as many positions as fit, of `size` bytes each, and nothing after them.
-    pub fn compare(&self, output: &[u8], size: usize) -> Result<(), String> {
+    pub fn compare_positions(&self, output: &[u8], size: usize) -> Result<(), String> {
+        self.compare(output, size, |right, given| {
+            let given = given.iter().rev().fold(0, |sum, &byte| (sum << 8) | u64::from(byte));
+            (given != right as u64).then(|| format!("expected {right}, actual {given}"))
+        })
+    }
+
+    /// The same for the `values` at those positions.
+    pub fn compare_values(&self, output: &[u8], size: usize, values: &[u8]) -> Result<(), String> {
+        self.compare(output, size, |position, given| {
+            let right = &values[position * size..][..size];
+            (given != right).then(|| format!("expected value {position}, {right:02x?}, actual {given:02x?}"))
+        })
+    }
+
+    /// `fault` takes a position and the output's element for it.
+    fn compare(
+        &self,
+        output: &[u8],
+        size: usize,
+        fault: impl Fn(usize, &[u8]) -> Option<String> + Sync,
+    ) -> Result<(), String> {
         let wrong = (0..self.before.len() - 1).into_par_iter().find_map_first(|piece| {
             let given = output.chunks_exact(size).enumerate().skip(self.before[piece]);
-            self.in_piece(piece).zip(given).find_map(|(right, (index, given))| {
-                let given = given.iter().rev().fold(0, |sum, &byte| (sum << 8) | u64::from(byte));
-                (given != right as u64).then(|| format!("element {index}: expected {right}, actual {given}"))
+            let mut pairs = self.in_piece(piece).zip(given);
+            pairs.find_map(|(position, (index, given))| {
+                Some(format!("element {index}: {}", fault(position, given)?))
             })
         });
         let is_clean = output.iter().skip(self.count() * size).all(|&byte| byte == UNWRITTEN);
-        wrong.or((!is_clean).then(|| "a write went past the last position".to_owned())).map_or(Ok(()), Err)
+        wrong.or((!is_clean).then(|| "a write went past the last element".to_owned())).map_or(Ok(()), Err)
     }
 }

@@ -7,9 +7,22 @@ pub enum Method {
     Brev,
     Ctz,
     Permute,
-    Rows { width: usize },
-    Chunks { len: usize },
-    Strided { len: usize, stride: usize },
+    Rows {
+        width: usize,
+    },
+    Chunks {
+        len: usize,
+    },
+    Strided {
+        len: usize,
+        stride: usize,
+    },
+    /// Chunks of `source_len` rows become chunks of `len`, in another buffer.
+    Padded {
+        len: usize,
+        source_len: usize,
+        width: usize,
+    },
 }
 
 /// One call.
@@ -32,6 +45,7 @@ impl Map {
             Method::Permute => power_below(most),
             Method::Rows { width } => power_below(most / width) * width,
             Method::Chunks { len } => most / len * len,
+            Method::Padded { len, width, .. } => most / (len * width) * (len * width),
             Method::Strided { len, stride } => {
                 most.checked_sub(len).map_or(0, |rest| rest / stride * stride + len)
             }
@@ -47,6 +61,7 @@ impl Map {
             Method::Permute => least.next_power_of_two(),
             Method::Rows { width } => least.div_ceil(width).next_power_of_two() * width,
             Method::Chunks { len: stride } | Method::Strided { stride, .. } => least.next_multiple_of(stride),
+            Method::Padded { len, width, .. } => least.next_multiple_of(len * width),
         };
         Self { method, into, element_bytes, len }
     }
@@ -55,10 +70,11 @@ impl Map {
         self.len * self.element_bytes
     }
 
-    /// Those bytes less the gaps.
+    /// The mean of the bytes that it reads and those that it writes.
     pub fn moved_bytes(self) -> usize {
         match self.method {
             Method::Strided { len, stride } => self.len.div_ceil(stride) * len * self.element_bytes,
+            Method::Padded { len, source_len, .. } => self.bytes() / len * (len + source_len) / 2,
             _ => self.bytes(),
         }
     }
@@ -67,7 +83,8 @@ impl Map {
     pub fn runs_on_cpu(self) -> bool {
         !matches!(
             (self.method, self.into),
-            (Method::Strided { .. }, _) | (Method::Rows { .. } | Method::Chunks { .. }, true)
+            (Method::Strided { .. } | Method::Padded { .. }, _)
+                | (Method::Rows { .. } | Method::Chunks { .. }, true)
         )
     }
 
@@ -80,11 +97,13 @@ impl Map {
             Method::Rows { .. } => "permute_rows",
             Method::Chunks { .. } => "permute_chunks",
             Method::Strided { .. } => "permute_strided",
+            Method::Padded { .. } => "permute_batch",
         }
     }
 
     pub fn function(self) -> String {
-        format!("{}{}", self.job(), if self.into { "_into" } else { "" })
+        let has_two_forms = !matches!(self.method, Method::Padded { .. });
+        format!("{}{}", self.job(), if self.into && has_two_forms { "_into" } else { "" })
     }
 }
 
@@ -94,6 +113,10 @@ impl fmt::Display for Map {
         let parameters = match self.method {
             Method::Rows { width: size } | Method::Chunks { len: size } => format!(" of {size}"),
             Method::Strided { len, stride } => format!(" of {len} in {stride}"),
+            Method::Padded { len, source_len, width: 1 } => format!(" {source_len} to 2^{}", len.ilog2()),
+            Method::Padded { len, source_len, width } => {
+                format!(" {source_len} to 2^{} x {width}", len.ilog2())
+            }
             _ => String::new(),
         };
         f.pad(&(self.function() + &parameters))

@@ -3,11 +3,12 @@
 use anyhow::{Context, Result, bail};
 use bitrev_abi::Kernel;
 use bitrev_abi::each::{self, Each};
-use bitrev_check_kernels::baseline::{self as abi, NaiveSwap};
+use bitrev_cuda::Batch;
 use bytemuck::{cast_slice, cast_slice_mut};
+use cust::memory::DeviceSlice;
 
 use super::buffer::Buffer;
-use super::{Map, Method, Verdict, expected};
+use super::{Map, Method, Verdict, expected, kernels};
 use crate::device::{Device, Processor, pointer};
 
 /// Evaluates an expression with `$alias` as the listed type that has `$bytes` bytes.
@@ -39,6 +40,8 @@ pub enum Route {
     EntryPoint { grid: [u32; 3], block: [u32; 3] },
     /// Not by the product: the permutation with one swap per element.
     Naive,
+    /// Not by the product: the permutation as a user writes it with `Tiles`.
+    Tiles,
 }
 
 /// An input, and room for the result of any [`Map`] on the start of it.
@@ -81,6 +84,11 @@ impl<'a> Mapping<'a> {
             (_, Route::Naive) => self.naive_permute(map),
             (Processor::Cpu, _) => self.on_cpu(map),
             (Processor::Device(device), Route::Api) => self.on_device(device, map),
+            (Processor::Device(device), Route::Tiles) => {
+                let [from, to] = self.ends(map);
+                // SAFETY: the length is a power of two, and freeing the buffers waits for the work.
+                unsafe { kernels::with_tiles(device, map, &from, &to) }
+            }
             (Processor::Device(device), Route::EntryPoint { grid, block }) => {
                 self.by_name(device, map, grid, block)
             }
@@ -138,8 +146,20 @@ impl<'a> Mapping<'a> {
             Method::Rows { width } => call!(element permute_rows permute_rows_into(width)),
             Method::Chunks { len } => call!(element permute_chunks permute_chunks_into(len)),
             Method::Strided { len, stride } => call!(element permute_strided(len, stride)),
+            Method::Padded { len, source_len, width } => by_size!(map.element_bytes, element T => {
+                let batch = Batch::new(len).source_len(source_len).width(width).count(map.len / (len * width));
+                let from = self.source.on_device::<T>(map.len / len * source_len);
+                // SAFETY: freeing the buffers waits for the work on them.
+                unsafe { kernels.permute_batch(stream, &from, &mut self.destination.on_device(map.len), batch)? }
+            }),
         }
         Ok(())
+    }
+
+    /// What the job reads and what it writes, on the device.
+    fn ends(&self, map: Map) -> [DeviceSlice<u8>; 2] {
+        [if map.into { &self.source } else { &self.destination }, &self.destination]
+            .map(|buffer| buffer.on_device(map.bytes()))
     }
 
     /// By its public name, as a program in another language would.
@@ -147,9 +167,7 @@ impl<'a> Mapping<'a> {
         let name = format!("bitrev_{}_u{}", map.job(), 8 * map.element_bytes);
         let name =
             each::NAMES.iter().find(|&&public| public == name).context("no such public entry point")?;
-        let [source, destination] =
-            [if map.into { &self.source } else { &self.destination }, &self.destination]
-                .map(|buffer| pointer::<u8, u8>(&buffer.on_device(map.bytes())));
+        let [source, destination] = self.ends(map).map(|slice| pointer::<u8, u8>(&slice));
         let (module, each) = (
             bitrev_cuda::internals::module(device.kernels()?),
             Each { source, destination, len: map.len as u64 },
@@ -168,15 +186,7 @@ impl<'a> Mapping<'a> {
             });
             return Ok(());
         };
-        let (data, bits) = (self.destination.on_device::<u8>(map.bytes()), map.len.ilog2());
         // SAFETY: the length is a power of two above a block's threads, and freeing the buffer waits for the work.
-        unsafe {
-            match map.element_bytes {
-                4 => device.launch(abi::naive_swap_4, NaiveSwap { data: pointer(&data), bits }),
-                8 => device.launch(abi::naive_swap_8, NaiveSwap { data: pointer(&data), bits }),
-                16 => device.launch(abi::naive_swap_16, NaiveSwap { data: pointer(&data), bits }),
-                _ => device.launch(abi::naive_swap_32, NaiveSwap { data: pointer(&data), bits }),
-            }
-        }
+        unsafe { kernels::naive(device, map, &self.destination.on_device(map.bytes())) }
     }
 }

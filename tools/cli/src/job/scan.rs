@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use bitrev::Bitmap;
 use bitrev_cuda::Kernels;
 use bytemuck::cast_slice_mut;
@@ -17,30 +17,64 @@ use crate::device::Processor;
 pub struct Scan {
     pub offset: usize,
     pub len: usize,
-    /// The misalignment of the bitmap in bytes, and of the output in positions.
+    /// The misalignment of the bitmap and of a filter's buffers in bytes, and of positions in elements.
     pub shift: usize,
-    /// `None` is `count_ones`.
-    pub output: Option<Output>,
-}
-
-#[derive(Clone, Copy)]
-pub struct Output {
-    /// 4 or 8.
-    pub position_bytes: usize,
-    /// Its length, from the count.
+    pub output: Output,
+    /// The output's length, from the count.
     pub capacity: fn(usize) -> usize,
 }
 
+/// What is written for each set bit.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Output {
+    Nothing,
+    /// Of 4 or 8 bytes.
+    Positions(usize),
+    /// Of that many bytes.
+    Values(usize),
+}
+
+impl Output {
+    pub fn element_bytes(self) -> usize {
+        match self {
+            Self::Nothing => 0,
+            Self::Positions(bytes) | Self::Values(bytes) => bytes,
+        }
+    }
+}
+
 impl Scan {
+    /// Aligned, and with an output that is just long enough.
+    pub fn plain(offset: usize, len: usize, output: Output) -> Self {
+        Self { offset, len, shift: 0, output, capacity: |count| count }
+    }
+
     pub fn job(self) -> &'static str {
-        if self.output.is_some() { "positions_into" } else { "count_ones" }
+        match self.output {
+            Output::Nothing => "count_ones",
+            Output::Positions(_) => "positions_into",
+            Output::Values(_) => "filter_into",
+        }
+    }
+
+    /// The size of the values that it takes.
+    pub fn value_bytes(self) -> usize {
+        if let Output::Values(bytes) = self.output { bytes * self.len } else { 0 }
+    }
+
+    pub fn runs_on_cpu(self) -> bool {
+        !matches!(self.output, Output::Values(_))
     }
 }
 
 impl fmt::Display for Scan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let kind = self.output.map(|output| format!(", u{}", 8 * output.position_bytes));
-        f.pad(&format!("{}{}", self.job(), kind.unwrap_or_default()))
+        let kind = match self.output {
+            Output::Nothing => String::new(),
+            Output::Positions(bytes) => format!(", u{}", 8 * bytes),
+            Output::Values(bytes) => format!(", {bytes}-byte elements"),
+        };
+        f.pad(&format!("{}{kind}", self.job()))
     }
 }
 
@@ -51,69 +85,70 @@ pub struct Scanning<'a> {
     ones: Ones<'a>,
     capacity: usize,
     bytes: usize,
+    given_values: &'a [u8],
     words: Buffer<'a>,
-    positions: Buffer<'a>,
+    values: Buffer<'a>,
+    output: Buffer<'a>,
     count: Buffer<'a>,
     scratch: Buffer<'a>,
 }
 
 impl<'a> Scanning<'a> {
-    pub fn new(processor: Processor<'a>, bytes: &'a [u8], scan: Scan) -> Result<Self> {
-        let ones = Ones::new(bytes, scan.offset, scan.len);
-        let (size, capacity) =
-            scan.output.map_or((0, 0), |output| (output.position_bytes, (output.capacity)(ones.count())));
+    /// A filter takes the start of `values`.
+    pub fn new(processor: Processor<'a>, bytes: &'a [u8], values: &'a [u8], scan: Scan) -> Result<Self> {
+        let (ones, size) = (Ones::new(bytes, scan.offset, scan.len), scan.output.element_bytes());
+        let (capacity, given_values) = ((scan.capacity)(ones.count()), &values[..scan.value_bytes()]);
+        let output_shift = if let Output::Values(_) = scan.output { scan.shift } else { scan.shift * size };
+        let scratch_bytes = Kernels::positions_scratch_len(scan.len) * size_of::<u64>();
         Ok(Self {
             words: Buffer::holding(processor, bytes, scan.shift)?,
-            positions: Buffer::unwritten(processor, capacity * size, scan.shift * size)?,
+            values: Buffer::holding(processor, given_values, scan.shift)?,
+            output: Buffer::unwritten(processor, capacity * size, output_shift)?,
             count: Buffer::unwritten(processor, size_of::<u64>(), 0)?,
-            scratch: Buffer::unwritten(
-                processor,
-                Kernels::positions_scratch_len(scan.len) * size_of::<u64>(),
-                0,
-            )?,
+            scratch: Buffer::unwritten(processor, scratch_bytes, 0)?,
             bytes: bytes.len(),
             processor,
             scan,
             ones,
             capacity,
+            given_values,
         })
-    }
-
-    fn position_bytes(&self) -> usize {
-        self.scan.output.map_or(0, |output| output.position_bytes)
     }
 
     /// The bytes that the job must read, plus those that it must write.
     pub fn moved_bytes(&self) -> usize {
-        self.bytes + self.capacity.min(self.ones.count()) * self.position_bytes()
+        let written = self.capacity.min(self.ones.count()) * self.scan.output.element_bytes();
+        self.bytes + if self.given_values.is_empty() { written } else { 2 * written }
     }
 
     /// Runs the job, and compares its result with the oracle's. Each bit is a case.
     pub fn check(&mut self) -> Result<Verdict> {
         self.start()?;
-        let (size, right) = (self.position_bytes(), self.ones.count() as u64);
+        let (size, right) = (self.scan.output.element_bytes(), self.ones.count() as u64);
         let count = self.count.read(size_of::<u64>())?.map(bytemuck::pod_read_unaligned::<u64>);
         // The CPU may leave anything in an output that is too short.
         let is_specified =
             size > 0 && (self.capacity as u64 >= right || matches!(self.processor, Processor::Device(_)));
-        let output = self.positions.read(self.capacity * size)?;
-        Ok(count.and_then(|count| match output? {
+        let output = self.output.read(self.capacity * size)?;
+        let checked = count.and_then(|count| match (output?, self.scan.output) {
             _ if count != right => Err(format!("expected a count of {right}, actual {count}")),
-            _ if !is_specified => Ok(self.scan.len as u64),
-            output => self.ones.compare(output, size).map(|()| self.scan.len as u64),
-        }))
+            _ if !is_specified => Ok(()),
+            (output, Output::Values(_)) => self.ones.compare_values(output, size, self.given_values),
+            (output, _) => self.ones.compare_positions(output, size),
+        });
+        Ok(checked.map(|()| self.scan.len as u64))
     }
 
     /// Runs or enqueues the job.
     pub fn start(&mut self) -> Result<()> {
-        let (Scan { offset, len, .. }, size) = (self.scan, self.position_bytes());
+        let Scan { offset, len, output: kind, .. } = self.scan;
         let Processor::Device(device) = self.processor else {
-            let (bitmap, output) =
-                (Bitmap::new(self.words.on_cpu(), offset, len)?, self.positions.on_cpu_mut());
-            let count = match size {
-                0 => Ok(bitmap.count_ones()),
-                4 => bitmap.positions_into::<u32>(cast_slice_mut(output)),
-                _ => bitmap.positions_into::<u64>(cast_slice_mut(output)),
+            let (bitmap, output) = (Bitmap::new(self.words.on_cpu(), offset, len)?, self.output.on_cpu_mut());
+            let count = match kind {
+                Output::Nothing => Ok(bitmap.count_ones()),
+                Output::Positions(4) => bitmap.positions_into::<u32>(cast_slice_mut(output)),
+                Output::Positions(_) => bitmap.positions_into::<u64>(cast_slice_mut(output)),
+                Output::Values(_) => bail!("the CPU has no {}", self.scan.job()),
             };
             let (Ok(count) | Err(bitrev::Error::OutputTooShort { needed: count, .. })) = count else {
                 return Ok(count.map(drop)?);
@@ -127,16 +162,28 @@ impl<'a> Scanning<'a> {
             (&mut self.count.on_device(1), &mut self.scratch.on_device(Kernels::positions_scratch_len(len)));
         macro_rules! positions {
             ($position:ty) => {{
-                let output = &mut self.positions.on_device::<$position>(self.capacity);
+                let output = &mut self.output.on_device::<$position>(self.capacity);
                 kernels.positions_into(stream, words, offset, len, output, count, scratch)
             }};
         }
+        macro_rules! filter {
+            ($bytes:ident in $($size:literal)+) => {
+                match $bytes {
+                    $($size => {
+                        let (values, output) = (&self.values.on_device(len), &mut self.output.on_device(self.capacity));
+                        kernels.filter_into::<u8, [u8; $size]>(stream, words, offset, values, output, count, scratch)
+                    })+
+                    _ => bail!("the command filters no element of {} bytes", $bytes),
+                }
+            };
+        }
         // SAFETY: freeing the buffers waits for the work on them.
         Ok(unsafe {
-            match size {
-                0 => kernels.count_ones(stream, words, offset, len, count),
-                4 => positions!(u32),
-                _ => positions!(u64),
+            match kind {
+                Output::Nothing => kernels.count_ones(stream, words, offset, len, count),
+                Output::Positions(4) => positions!(u32),
+                Output::Positions(_) => positions!(u64),
+                Output::Values(bytes) => filter!(bytes in 1 2 4 8 16 32 48),
             }
         }?)
     }

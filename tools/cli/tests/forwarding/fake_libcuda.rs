@@ -69,6 +69,12 @@ symbols! {
     cuStreamWaitEvent(stream: u64, event: u64, flags: u32)
     cuStreamSynchronize(stream: u64)
     cuStreamDestroy_v2(stream: u64)
+    cuStreamBeginCapture_v2(stream: u64, mode: u32)
+    cuStreamEndCapture(stream: u64, graph: u64)
+    cuGraphInstantiateWithFlags(executable: u64, graph: u64, flags: u64)
+    cuGraphLaunch(executable: u64, stream: u64)
+    cuGraphExecDestroy(executable: u64)
+    cuGraphDestroy(graph: u64)
     cuMemAlloc_v2(address: u64, len: u64) { put(address, calloc(1, len as usize)) }
     cuMemFree_v2(address: u64) { free(address) }
     cuPointerGetAttributes(count: u32, attributes: u64, values: u64, address: u64)

@@ -62,6 +62,7 @@ macro_rules! call_all {
 fn every_symbol_forwards_its_arguments_and_status() {
     const STATUS: sys::CUresult = sys::CUresult::CUDA_ERROR_NOT_READY;
     const ATTRIBUTE: sys::CUdevice_attribute = sys::CUdevice_attribute::CU_DEVICE_ATTRIBUTE_WARP_SIZE;
+    const MODE: sys::CUstreamCaptureMode = sys::CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_RELAXED;
     if env::var_os("FAKE_ECHO").is_some() {
         assert_eq!(bitrev_driver::backend(), Ok(bitrev_driver::Backend::Cuda));
         println!("\nready");
@@ -74,7 +75,8 @@ fn every_symbol_forwards_its_arguments_and_status() {
             cuModuleLoadDataEx(_ _ _ _ _) cuModuleUnload(_) cuModuleGetFunction(_ _ _)
             cuLaunchKernel(_ _ _ _ _ _ _ _ _ _ _)
             cuStreamCreate(_ _) cuStreamCreateWithPriority(_ _ _) cuStreamWaitEvent(_ _ _)
-            cuStreamSynchronize(_) cuStreamDestroy_v2(_)
+            cuStreamSynchronize(_) cuStreamDestroy_v2(_) cuStreamBeginCapture_v2(_ MODE) cuStreamEndCapture(_ _)
+            cuGraphInstantiateWithFlags(_ _ _) cuGraphLaunch(_ _) cuGraphExecDestroy(_) cuGraphDestroy(_)
             cuMemAlloc_v2(_ _) cuMemFree_v2(_) cuPointerGetAttributes(_ _ _ _)
             cuMemcpyHtoD_v2(_ _ _) cuMemcpyDtoH_v2(_ _ _)
             cuMemcpyHtoDAsync_v2(_ _ _ _) cuMemcpyDtoHAsync_v2(_ _ _ _)
@@ -110,7 +112,7 @@ fn every_symbol_forwards_its_arguments_and_status() {
 #[test]
 fn auto_takes_a_working_driver_and_its_wrong_results_are_caught() {
     let finished = with_driver(&FAKE, "auto", "", &["check"]);
-    finished.assert(1, "0 passed, 12 failed");
+    finished.assert(1, "0 passed, 15 failed");
     assert!(finished.stdout.contains("brev_each on fake: ") && finished.stderr.is_empty());
 }
 
@@ -134,6 +136,7 @@ fn driver_errors_name_their_cause_and_never_fall_back() {
         ("cuModuleLoadDataEx:222", "too old for this PTX"),
         ("cuMemAlloc_v2:2", "out of memory"),
         ("cuLaunchKernel:400", "another context"),
+        ("cuLaunchKernel:701", "the GPU allows\nthe launch was of `check_scalar_u32`"),
     ];
     for (failure, cause) in failures {
         let finished = with_driver(&FAKE, "auto", failure, &["check"]);
@@ -148,6 +151,25 @@ fn a_fault_on_a_gpu_is_a_wrong_result() {
     for command in [&["check"][..], &["bench", "--mib", "1"]] {
         with_driver(&FAKE, "auto", "cuStreamSynchronize:700", command).assert(1, "illegal address");
     }
+}
+
+#[test]
+fn wrong_parameters_are_found_before_any_launch_on_a_gpu() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    // The fake has every kernel, and takes a target that the emulator does not know.
+    let both = [bitrev_cuda::PTX, bitrev_check_kernels::PTX].concat().replace("sm_75", "sm_999");
+    let stale =
+        both.replace("count_param_0[64]", "count_param_0[4096]").replace(".entry tiles_4(", ".func f(");
+    fs::write(&file, stale).unwrap();
+    // A launch would end the command with status 2.
+    let run = |command| {
+        with_driver(&FAKE, "cuda", "cuLaunchKernel:1", &[command, "--ptx", file.path().to_str().unwrap()])
+    };
+    let (checked, message) =
+        (run("check"), "`bitmap_count` takes parameters of [4096] bytes, but its contract has [64]");
+    checked.assert(1, message);
+    checked.assert(1, "the text does not declare the parameters of `tiles_4`");
+    run("bench").assert(1, message);
 }
 
 #[test]
