@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
 # Tests and times bitrev on this machine's GPU. Needs an NVIDIA driver and the CUDA toolkit, but no Rust.
 #
-#   run.sh [--no-gpu] [REPORT]
+#   run.sh [--no-gpu] [--ptx FILE] [REPORT]
 #
 # The most valuable steps come first, and each goes to REPORT, by default report.txt, as it runs. A step that is not
-# done after 8 minutes in all has failed. The exit status is 1 if any step failed.
+# done after 9 minutes in all has failed. The exit status is 1 if any step failed.
 # --no-gpu tries the bundle itself: kernels run on the emulator, and the steps that need a GPU are left out.
+# --ptx also checks and times another build of the product's kernels, such as Rust-CUDA's.
 set -u
 here=$(dirname "$0")
 export BITREV_DEVICE=cuda
@@ -15,12 +16,17 @@ if [ "${1:-}" = --no-gpu ]; then
     architecture=sm_90
     shift
 fi
+other_build=
+if [ "${1:-}" = --ptx ]; then
+    other_build=${2:?--ptx needs a file}
+    shift 2
+fi
 report=${1:-report.txt}
 PATH=$PATH:/usr/local/cuda/bin
 scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT
-deadline=480
-peers=(sppark_permute cub_positions)
+deadline=540
+peers=(sppark_permute cub_positions cub_filter)
 passed=0
 failed=()
 
@@ -41,6 +47,13 @@ build_peers() {
 
 run_tests() {
     for test in "$here"/tests/*; do step "$test" --quiet; done
+    step "$here/own-kernel-host" "$here/own-kernel.ptx"
+}
+
+try_other_build() {
+    [ -n "$other_build" ] || return
+    step "$here/bitrev" check --ptx "$other_build" --mib "$1"
+    step "$here/bitrev" bench --ptx "$other_build" --mib "$1"
 }
 
 on_gpu() {
@@ -50,6 +63,7 @@ on_gpu() {
     build_peers
     for peer in "${peers[@]}"; do step "$scratch/$peer"; done
     run_tests
+    try_other_build 1024
     step "$here/cudarc-filter"
     # Every buffer of `check` ends where its allocation does.
     for tool in memcheck racecheck synccheck initcheck; do
@@ -65,6 +79,7 @@ without_gpu() {
     step "$here/bitrev" bench --mib 1
     build_peers
     run_tests
+    try_other_build 1
 }
 
 {

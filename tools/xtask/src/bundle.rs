@@ -7,7 +7,9 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use xshell::{Shell, cmd};
 
-use crate::{install, project};
+use crate::gpu::Build;
+use crate::needs::Missing;
+use crate::{examples, install, project};
 
 const MAX_BYTES: u64 = 60 << 20;
 
@@ -17,7 +19,8 @@ pub fn build(sh: &Shell) -> Result<PathBuf> {
     let tests = sh.create_dir(bundle.join("tests"))?;
     let mut bytes = 0;
     let names = gpu_tests(sh)?;
-    let mut with_cust = vec!["--package=bitrev-cli", "--package=bitrev-cuda", "--bins"];
+    let mut with_cust =
+        vec!["--package=bitrev-cli", "--package=bitrev-cuda", "--package=own-kernel-host", "--bins"];
     with_cust.extend(names.iter().flat_map(|name| ["--test", name]));
     // By itself, so that the example's launcher is built without cust.
     for selection in [&with_cust[..], &["--package=cudarc-filter"]] {
@@ -26,6 +29,7 @@ pub fn build(sh: &Shell) -> Result<PathBuf> {
             bytes += fs::copy(file, folder.join(name))?;
         }
     }
+    sh.copy_file(examples::own_kernel_ptx(sh)?, &bundle)?;
     sh.copy_file("tools/xtask/bundle/run.sh", &bundle)?;
     let (sppark, peers) = (sppark_headers(sh)?, bundle.join("peers"));
     cmd!(sh, "cp -r benches/gpu {peers}").quiet().run()?;
@@ -35,15 +39,22 @@ pub fn build(sh: &Shell) -> Result<PathBuf> {
     Ok(bundle)
 }
 
+/// What [`test`] lacks.
+pub fn needs(sh: &Shell, missing: &mut Missing) -> Result<()> {
+    missing.cuda("nvcc");
+    missing.program("g++", &["g++"]);
+    Build::User.needs(sh, missing)
+}
+
 /// Builds the bundle and tries all of it that needs no GPU.
 pub fn test(sh: &Shell) -> Result<()> {
     let (script, folder) = (build(sh)?.join("run.sh"), sh.create_temp_dir()?);
     let report = folder.path().join("report.txt");
     let nvcc = install::cuda(sh, "nvcc")?;
-    install::debian(sh, "g++", &["g++"])?;
     let inherited = env::var_os("PATH").unwrap_or_default();
     let path = env::join_paths(env::split_paths(&inherited).chain(nvcc.parent().map(Path::to_owned)))?;
-    let passed = cmd!(sh, "{script} --no-gpu {report}").env("PATH", path).ignore_stdout().run();
+    let passed =
+        cmd!(sh, "{script} --no-gpu --ptx host/bitrev.ptx {report}").env("PATH", path).ignore_stdout().run();
     let report = sh.read_file(report)?;
     passed.with_context(|| report.clone())?;
     println!("bundle without a GPU: {}", report.lines().last().context("the report is empty")?);

@@ -23,19 +23,15 @@ pub fn turn(manager: &str) -> Result<File> {
     Ok(lock)
 }
 
-fn on_path(program: &str) -> Option<PathBuf> {
+pub fn on_path(program: &str) -> Option<PathBuf> {
     which::which(program).ok()
 }
 
-/// Makes sure that `program` is on `PATH`, from the given Debian packages if need be.
-pub fn debian(sh: &Shell, program: &str, packages: &[&str]) -> Result<()> {
+/// Installs Debian packages.
+pub fn debian(sh: &Shell, packages: &[&str]) -> Result<()> {
     let _turn = turn("apt")?;
-    if on_path(program).is_some() {
-        return Ok(());
-    }
-    let advice = format!("{program} is missing; on Debian or Ubuntu it is in: {}", packages.join(" "));
-    on_path("apt-get").context(advice.clone())?;
-    eprintln!("installing {} with apt-get, for {program}", packages.join(" "));
+    let advice = format!("install these Debian packages, or this system's own: {}", packages.join(" "));
+    on_path("apt-get").with_context(|| format!("there is no apt-get; {advice}"))?;
     let is_root = cmd!(sh, "id -u").quiet().read()? == "0";
     let (launcher, environment) = (if is_root { "env" } else { "sudo" }, "DEBIAN_FRONTEND=noninteractive");
     cmd!(sh, "{launcher} {environment} apt-get -qq update").run().context(advice.clone())?;
@@ -45,12 +41,18 @@ pub fn debian(sh: &Shell, program: &str, packages: &[&str]) -> Result<()> {
         .context(advice)
 }
 
+/// Written last, so that an interrupted installation is repeated.
+const COMPLETE: &str = "complete";
+
+/// The prefix of the environment that [`conda`] has created under that name.
+pub fn installed_conda(name: &str) -> Option<PathBuf> {
+    Some(tool_dir(name)).filter(|prefix| prefix.join(COMPLETE).exists())
+}
+
 /// The prefix of an environment of conda-forge packages, created if need be. `arguments` may hold `--no-deps`.
 pub fn conda(sh: &Shell, name: &str, arguments: &[&str]) -> Result<PathBuf> {
     let (prefix, _turn) = (tool_dir(name), turn("conda")?);
-    // Written last, so that an interrupted installation is repeated.
-    let complete = prefix.join("complete");
-    if complete.exists() {
+    if installed_conda(name).is_some() {
         return Ok(prefix);
     }
     let Some(manager) = ["micromamba", "mamba", "conda"].into_iter().find_map(on_path) else {
@@ -61,21 +63,32 @@ pub fn conda(sh: &Shell, name: &str, arguments: &[&str]) -> Result<PathBuf> {
     cmd!(sh, "{manager} create -y -q -p {prefix} --override-channels -c conda-forge {arguments...}")
         .ignore_stdout()
         .run()?;
-    sh.write_file(complete, "")?;
+    sh.write_file(prefix.join(COMPLETE), "")?;
     Ok(prefix)
+}
+
+const CUDA_FROM_CONDA: &str = "cuda-13.0";
+const CUDA_FROM_WHEELS: &str = "cuda-wheels";
+
+fn in_wheels(program: &str) -> PathBuf {
+    tool_dir(CUDA_FROM_WHEELS).join("nvidia/cu13/bin").join(program)
+}
+
+/// As [`cuda`], but installs nothing.
+pub fn installed_cuda(program: &str) -> Option<PathBuf> {
+    on_path(program)
+        .or_else(|| Some(in_wheels(program)).filter(|path| path.exists()))
+        .or_else(|| Some(installed_conda(CUDA_FROM_CONDA)?.join("bin").join(program)))
 }
 
 /// The path of a CUDA tool that needs no GPU: from a toolkit on `PATH`, else conda-forge, else NVIDIA's wheels.
 pub fn cuda(sh: &Shell, program: &str) -> Result<PathBuf> {
-    if let Some(found) = on_path(program) {
+    if let Some(found) = installed_cuda(program) {
         return Ok(found);
     }
-    let wheels = tool_dir("cuda-wheels");
-    let from_wheel = wheels.join("nvidia/cu13/bin").join(program);
-    if from_wheel.exists() {
-        return Ok(from_wheel);
-    }
-    let no_conda = match conda(sh, "cuda-13.0", &["cuda-nvcc-impl", "cuda-nvdisasm", "cuda-version=13.0"]) {
+    let wheels = tool_dir(CUDA_FROM_WHEELS);
+    let no_conda = match conda(sh, CUDA_FROM_CONDA, &["cuda-nvcc-impl", "cuda-nvdisasm", "cuda-version=13.0"])
+    {
         Ok(prefix) => return Ok(prefix.join("bin").join(program)),
         Err(error) => error,
     };
@@ -86,5 +99,5 @@ pub fn cuda(sh: &Shell, program: &str) -> Result<PathBuf> {
     cmd!(sh, "python3 -m pip install --quiet --target {wheels} {packages...}").run().with_context(|| {
         format!("{program} is missing; put CUDA 13 on PATH, or install micromamba or pip")
     })?;
-    Ok(from_wheel)
+    Ok(in_wheels(program))
 }

@@ -1,20 +1,26 @@
 //! Everything in this project that needs more than cargo. Run it as `cargo xtask`.
 
 mod bundle;
+mod coverage;
 mod cross;
+mod elsewhere;
 mod examples;
 mod firmware;
 mod gpu;
 mod install;
 mod miri;
 mod msrv;
+mod needs;
+mod nested;
 mod packages;
+mod parallel;
 mod project;
 mod sanitize;
 mod semver;
 mod style;
 mod suite;
 mod sysroot;
+mod wasm;
 
 use std::process::ExitCode;
 
@@ -24,10 +30,12 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", about)]
 enum Task {
-    /// Run every check, installing what is missing
+    /// Say what is missing, install it, and then run every check
     Test(suite::Args),
     #[command(flatten)]
     Gpu(gpu::Task),
+    /// Compile examples/own-kernel and run it, on a GPU or else the emulator
+    OwnKernel,
     /// Build the command and the GPU tests into one folder, for a machine that has a GPU and no Rust
     GpuBundle,
     #[command(flatten)]
@@ -41,9 +49,15 @@ fn run(task: Task) -> Result<()> {
     match task {
         Task::Test(args) => suite::run(&sh, &args),
         Task::Gpu(task) => task.run(&sh),
+        Task::OwnKernel => examples::own_kernel(&sh),
         Task::GpuBundle => bundle::build(&sh).map(drop),
         Task::Firmware(task) => task.run(&sh),
-        Task::Cross(args) => cross::run(&sh, &args),
+        Task::Cross(args) => {
+            let mut missing = needs::Missing::default();
+            args.needs(&sh, &mut missing)?;
+            missing.install(&sh)?;
+            cross::run(&sh, &args)
+        }
     }
 }
 

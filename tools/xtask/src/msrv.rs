@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
+use crate::needs::Missing;
 use crate::{install, project};
 
 /// The workspace's `rust-version`. Cargo refuses to build if that is newer.
-const VERSION: &str = "1.88.0";
+const VERSION: &str = "1.89.0";
 
 pub fn run(sh: &Shell) -> Result<()> {
     let programs = toolchain(sh)?.join("bin");
@@ -27,19 +28,26 @@ pub fn run(sh: &Shell) -> Result<()> {
     Ok(cargo().args(["check", "--quiet", "--locked", "--package", "bitrev-cli"]).run()?)
 }
 
+pub fn needs(sh: &Shell, missing: &mut Missing) -> Result<()> {
+    if installed(sh).is_none() {
+        missing.add(&format!("Rust {VERSION}"), "rustup, or else conda-forge", |sh| toolchain(sh).map(drop));
+    }
+    Ok(())
+}
+
+fn installed(sh: &Shell) -> Option<PathBuf> {
+    let from_rustup = cmd!(sh, "rustup run {VERSION} rustc --print sysroot").quiet().ignore_stderr().read();
+    from_rustup.ok().map(PathBuf::from).or_else(|| install::installed_conda(&format!("rust-{VERSION}")))
+}
+
 fn toolchain(sh: &Shell) -> Result<PathBuf> {
     let _turn = install::turn("rustup")?;
-    let installed = || cmd!(sh, "rustup run {VERSION} rustc --print sysroot").quiet().ignore_stderr().read();
-    let from_rustup = installed().or_else(|_| {
-        eprintln!("installing Rust {VERSION} with rustup, or else from conda-forge");
-        cmd!(sh, "rustup toolchain install {VERSION} --profile minimal --no-self-update")
-            .quiet()
-            .ignore_stderr()
-            .run()?;
-        installed()
-    });
-    if let Ok(sysroot) = from_rustup {
-        return Ok(sysroot.into());
+    let from_rustup = || {
+        let install = cmd!(sh, "rustup toolchain install {VERSION} --profile minimal --no-self-update");
+        install.quiet().ignore_stderr().run().ok().and_then(|()| installed(sh))
+    };
+    if let Some(sysroot) = installed(sh).or_else(from_rustup) {
+        return Ok(sysroot);
     }
     let host = cmd!(sh, "rustc --print host-tuple").quiet().read()?;
     let packages = [format!("rust={VERSION}"), format!("rust-std-{host}={VERSION}")];

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use xshell::{Cmd, Shell, cmd};
 
+use crate::needs::Missing;
 use crate::{examples, install, project, sysroot};
 
 const PUBLISHED: [&str; 8] = [
@@ -18,6 +19,8 @@ const PUBLISHED: [&str; 8] = [
     "bitrev-emulator",
 ];
 const VERSION: &str = env!("CARGO_PKG_VERSION");
+const TOOLKIT_STUB: &str = "/usr/local/cuda/lib64/stubs/libcuda.so";
+const CONDA_STUB: &str = "cuda-stub-13.0";
 const MICROCONTROLLER: &str = "thumbv7em-none-eabihf";
 
 const FIRMWARE_LIBRARY: &str = "#![no_std]\npub fn reverse(x: u32) -> u32 { bitrev::brev(x) }";
@@ -38,6 +41,8 @@ struct Source {
     config: Vec<String>,
     /// Given to `cargo install`.
     install: Vec<String>,
+    /// The packages whose own tests are run.
+    unpacked: Vec<PathBuf>,
 }
 
 pub fn run(sh: &Shell) -> Result<()> {
@@ -58,6 +63,11 @@ pub fn run(sh: &Shell) -> Result<()> {
         user.change_dir(sh.create_dir(outside.path().join(format!("user-of-{name}")))?);
         try_libraries(sh, &user, &source)?;
         try_command(&user, &source)?;
+        for folder in &source.unpacked {
+            // As a distribution runs them. cust needs the name of a toolkit, and the emulated driver does the rest.
+            let test = cargo(&user, &source, "test").arg("--manifest-path").arg(folder.join("Cargo.toml"));
+            test.env("CUDA_LIBRARY_PATH", "/usr").ignore_stdout().run()?;
+        }
         println!("from {name}: the libraries build and link, and the installed command passes its check");
     }
     Ok(())
@@ -78,7 +88,12 @@ fn from_packages(sh: &Shell, outside: &Path) -> Result<Source> {
         config.push(format!("--config=patch.crates-io.{package}.path='{}'", folder(package).display()));
     }
     let install = vec![format!("--path={}", folder("bitrev-cli").display())];
-    Ok(Source { dependency: format!("version = '{VERSION}'"), config, install })
+    Ok(Source {
+        dependency: format!("version = '{VERSION}'"),
+        config,
+        install,
+        unpacked: PUBLISHED.map(folder).into(),
+    })
 }
 
 /// A new repository of the working tree, so that uncommitted changes are tried too.
@@ -91,7 +106,7 @@ fn from_git(sh: &Shell, outside: &Path) -> Result<Source> {
     git().args(["commit", "--quiet", "--no-gpg-sign", "--message", "Snapshot"]).run()?;
     let url = format!("file://{}", repository.display());
     let install = ["--locked", "--git", &url, "bitrev-cli"].map(String::from).into();
-    Ok(Source { dependency: format!("git = '{url}'"), config: Vec::new(), install })
+    Ok(Source { dependency: format!("git = '{url}'"), config: Vec::new(), install, unpacked: Vec::new() })
 }
 
 fn cargo<'a>(user: &'a Shell, source: &Source, command: &str) -> Cmd<'a> {
@@ -144,11 +159,11 @@ fn try_libraries(sh: &Shell, user: &Shell, source: &Source) -> Result<()> {
 
 /// A folder laid out as cust expects a toolkit, with NVIDIA's stub for the driver.
 fn stub_toolkit(sh: &Shell) -> Result<PathBuf> {
-    let installed = PathBuf::from("/usr/local/cuda/lib64/stubs/libcuda.so");
+    let installed = PathBuf::from(TOOLKIT_STUB);
     let stub = if installed.exists() {
         installed
     } else {
-        let prefix = install::conda(sh, "cuda-stub-13.0", &["--no-deps", "cuda-driver-dev_linux-64=13.0"])?;
+        let prefix = install::conda(sh, CONDA_STUB, &["--no-deps", "cuda-driver-dev_linux-64=13.0"])?;
         prefix.join("targets/x86_64-linux/lib/stubs/libcuda.so")
     };
     let toolkit = project::work_dir("stub-toolkit");
@@ -171,4 +186,11 @@ fn try_command(user: &Shell, source: &Source) -> Result<()> {
         .env("CUDA_LIBRARY_PATH", "/usr")
         .run()?;
     Ok(user.cmd(root.join("bin/bitrev")).arg("check").quiet().ignore_stdout().run()?)
+}
+
+pub fn needs(sh: &Shell, missing: &mut Missing) -> Result<()> {
+    if !sh.path_exists(TOOLKIT_STUB) && install::installed_conda(CONDA_STUB).is_none() {
+        missing.add("NVIDIA's stub driver", "conda-forge", |sh| stub_toolkit(sh).map(drop));
+    }
+    sysroot::needs(sh, missing, MICROCONTROLLER, &[])
 }

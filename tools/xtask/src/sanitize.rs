@@ -3,7 +3,13 @@
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
-use crate::{install, project};
+use crate::needs::Missing;
+use crate::project;
+
+pub fn needs(_: &Shell, missing: &mut Missing) -> Result<()> {
+    missing.program("valgrind", &["valgrind"]);
+    Ok(())
+}
 
 pub fn run(sh: &Shell) -> Result<()> {
     let host = cmd!(sh, "rustc --print host-tuple").quiet().read()?;
@@ -19,7 +25,6 @@ pub fn run(sh: &Shell) -> Result<()> {
         .run()?;
 
     // AddressSanitizer does not see inside `asm!`.
-    install::debian(sh, "valgrind", &["valgrind"])?;
     let runner = format!("CARGO_TARGET_{}_RUNNER", host.to_uppercase().replace('-', "_"));
     let valgrind = "valgrind --quiet --error-exitcode=1 --partial-loads-ok=no --keep-stacktraces=none";
     Ok(test().env(runner, valgrind).run()?)

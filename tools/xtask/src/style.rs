@@ -23,7 +23,7 @@ pub fn run(sh: &Shell) -> Result<()> {
         "--package bitrev --all-targets --test portable",
         "--package bitrev-cuda --no-default-features",
         "--package bitrev-check-entry --features bulk",
-        "--package bitrev-entry --package bitrev-check-entry --package own-kernel --features rust-cuda",
+        "--package bitrev-entry --package bitrev-check-entry --features rust-cuda",
     ] {
         let selection = selection.split(' ');
         cmd!(sh, "cargo clippy --quiet --locked {selection...} -- -Dwarnings").run()?;
@@ -33,7 +33,7 @@ pub fn run(sh: &Shell) -> Result<()> {
             ["bitrev-entry", "bitrev-check-entry", "own-kernel", "bitrev-probe"]
                 .map(|name| format!("-p{name}")),
         )
-        .args(["--features", "every-function,peers,faulty", "--", "-Dwarnings"])
+        .args(["--features", "every-function,peers,permute,faulty", "--", "-Dwarnings"])
         .run()?;
 
     cmd!(sh, "cargo doc --quiet --no-deps --package bitrev --package bitrev-cuda --features bitrev/rayon")

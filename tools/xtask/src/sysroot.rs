@@ -8,9 +8,36 @@ use std::sync::{Mutex, OnceLock};
 use anyhow::{Context, Result};
 use xshell::{Cmd, Shell, cmd};
 
+use crate::needs::Missing;
 use crate::{install, project};
 
 const SOURCES: &str = "lib/rustlib/src";
+/// The toolchain with sources from elsewhere, for when rustup cannot add them.
+const OVERLAY: &str = "toolchain-with-sources";
+
+/// Adds what [`with_core`] or `-Zbuild-std` would have to fetch. Compiling `core` is left to its first use.
+pub fn needs(sh: &Shell, missing: &mut Missing, target: &str, rustflags: &[&str]) -> Result<()> {
+    if built(sh, target, rustflags)?.exists() {
+        return Ok(());
+    }
+    if !rustflags.is_empty() {
+        if installed_rustc_with_sources(sh)?.is_none() {
+            missing.add("rust-src", "rustup, or else conda-forge", |sh| rustc_with_sources(sh).map(drop));
+        }
+    } else if !toolchain(sh)?.join("lib/rustlib").join(target).exists() {
+        let (what, target) = (format!("Rust's library for {target}"), target.to_owned());
+        missing.add(&what, "rustup, or else built from rust-src", move |sh| {
+            prebuilt(sh, &target)?.map_or_else(|| rustc_with_sources(sh), Ok).map(drop)
+        });
+    }
+    Ok(())
+}
+
+/// Where [`with_core`] keeps a sysroot that it builds.
+fn built(sh: &Shell, target: &str, rustflags: &[&str]) -> Result<PathBuf> {
+    let key = format!("{}-{target}{}", rustc_release(sh)?, rustflags.concat());
+    Ok(install::tool_dir("sysroots").join(key.replace(['=', ',', '/'], "_")))
+}
 
 /// `cargo`, able to take `-Zbuild-std`.
 pub fn cargo_with_sources(sh: &Shell) -> Result<Cmd<'_>> {
@@ -40,8 +67,7 @@ pub fn prebuilt(sh: &Shell, target: &str) -> Result<Option<PathBuf>> {
 ///
 /// Code built against it needs no `RUSTC_BOOTSTRAP`, so it sees only the target features that users see.
 pub fn with_core(sh: &Shell, target: &str, rustflags: &[&str]) -> Result<PathBuf> {
-    let key = format!("{}-{target}{}", rustc_release(sh)?, rustflags.concat());
-    let sysroot = install::tool_dir("sysroots").join(key.replace(['=', ',', '/'], "_"));
+    let sysroot = built(sh, target, rustflags)?;
     if sysroot.exists() {
         return Ok(sysroot);
     }
@@ -95,18 +121,20 @@ fn ask_rustc(sh: &Shell, question: &str, answer: &'static OnceLock<String>) -> R
     Ok(answer.get_or_init(|| said))
 }
 
+fn installed_rustc_with_sources(sh: &Shell) -> Result<Option<PathBuf>> {
+    let candidates = [(toolchain(sh)?, "bin/rustc"), (project::work_dir(OVERLAY), "rustc")];
+    let mut with_sources = candidates.iter().filter(|(sysroot, _)| sysroot.join(SOURCES).exists());
+    Ok(with_sources.find_map(|(sysroot, rustc)| Some(sysroot.join(rustc)).filter(|rustc| rustc.exists())))
+}
+
 /// A rustc whose sysroot has the `rust-src` component.
 fn rustc_with_sources(sh: &Shell) -> Result<PathBuf> {
-    let toolchain = toolchain(sh)?;
-    let (rustc, _turn) = (toolchain.join("bin/rustc"), install::turn("rustup")?);
-    let overlay = project::work_dir("toolchain-with-sources");
-    let wrapper = overlay.join("rustc");
-    if toolchain.join(SOURCES).exists() {
+    let (toolchain, _turn) = (toolchain(sh)?, install::turn("rustup")?);
+    if let Some(rustc) = installed_rustc_with_sources(sh)? {
         return Ok(rustc);
     }
-    if wrapper.exists() && overlay.join(SOURCES).exists() {
-        return Ok(wrapper);
-    }
+    let (rustc, overlay) = (toolchain.join("bin/rustc"), project::work_dir(OVERLAY));
+    let wrapper = overlay.join("rustc");
     eprintln!("installing rust-src with rustup");
     if cmd!(sh, "rustup component add rust-src").quiet().ignore_stderr().run().is_ok() {
         return Ok(rustc);

@@ -7,8 +7,8 @@ use anyhow::Result;
 use clap::ValueEnum;
 use xshell::Shell;
 
-use super::in_parallel;
-use crate::{install, sysroot};
+use crate::needs::Missing;
+use crate::sysroot;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Board {
@@ -88,7 +88,11 @@ impl Board {
 
     /// Holds `core`, built as rustup would ship it: without the board's optional instructions.
     pub fn sysroot(self, sh: &Shell) -> Result<PathBuf> {
-        sysroot::with_core(sh, self.target(), if self == Self::Avr { self.rustflags() } else { &[] })
+        sysroot::with_core(sh, self.target(), self.core_rustflags())
+    }
+
+    fn core_rustflags(self) -> &'static [&'static str] {
+        if self == Self::Avr { self.rustflags() } else { &[] }
     }
 
     /// The emulator and its arguments. A RISC-V lacks the extensions that its build must not use.
@@ -125,18 +129,19 @@ pub fn one_per<K: PartialEq>(boards: &[Board], key: fn(Board) -> K) -> Vec<Board
     boards.chunk_by(|&a, &b| key(a) == key(b)).map(|run| run[0]).collect()
 }
 
-/// Installs the boards' emulators and linkers, and `core` for each.
-pub fn install(sh: &Shell, boards: &[Board]) -> Result<()> {
+/// Adds the boards' emulators and linkers, and `core` for each.
+pub fn needs(sh: &Shell, missing: &mut Missing, boards: &[Board]) -> Result<()> {
     for board in boards {
         let package = match board.family() {
             Family::CortexM => "qemu-system-arm",
             Family::RiscV | Family::Avr => "qemu-system-misc",
             Family::Msp430 => "mspdebug",
         };
-        install::debian(sh, board.emulator().0, &[package])?;
+        missing.program(board.emulator().0, &[package]);
         if *board == Board::Avr {
-            install::debian(sh, "avr-gcc", &["gcc-avr", "avr-libc"])?;
+            missing.program("avr-gcc", &["gcc-avr", "avr-libc"]);
         }
+        sysroot::needs(sh, missing, board.target(), board.core_rustflags())?;
     }
-    in_parallel(&one_per(boards, Board::target), |sh, board| board.sysroot(sh)).map(drop)
+    Ok(())
 }

@@ -8,7 +8,7 @@ use xshell::Shell;
 use super::board::Board;
 use super::emulator::{self, TIME_LIMIT};
 use super::image::Build;
-use super::in_parallel;
+use crate::parallel::in_parallel;
 
 pub fn show(sh: &Shell, boards: &[Board], name: &str) -> Result<()> {
     for &board in boards {

@@ -22,6 +22,8 @@ pub enum OptLevel {
     Speed,
     Size,
     Smallest,
+    /// As `cargo build` has it, with debug assertions and overflow checks.
+    Debug,
 }
 
 impl OptLevel {
@@ -32,6 +34,7 @@ impl OptLevel {
             Self::Speed => "3",
             Self::Size => "\"s\"",
             Self::Smallest => "\"z\"",
+            Self::Debug => "0",
         }
     }
 }
@@ -64,12 +67,19 @@ impl Build {
         // For every crate, so that one call of cargo can build several benchmarks at once.
         let emit: &[_] = if subcommand == "build" { &["--emit=obj"] } else { &[] };
         // The support crates keep one level, so that they are built once.
-        let levels = ["bitrev", "bitrev-firmware", "bitrev-no-panic"]
-            .map(|package| format!("--config=profile.release.package.{package}.opt-level={level}"));
+        let checked = self.opt_level == OptLevel::Debug;
+        let levels = ["bitrev", "bitrev-firmware", "bitrev-no-panic"].map(|package| {
+            [
+                format!("opt-level={level}"),
+                format!("debug-assertions={checked}"),
+                format!("overflow-checks={checked}"),
+            ]
+            .map(|setting| format!("--config=profile.release.package.{package}.{setting}"))
+        });
         let cargo = cmd!(sh, "cargo {subcommand} --quiet --locked --release --manifest-path {manifest}")
             .args(["--target", target, "--target-dir"])
             .arg(target_dir)
-            .args(levels)
+            .args(levels.as_flattened())
             .args(self.tables.then_some("--features=tables"))
             .env("CARGO_ENCODED_RUSTFLAGS", [self.board.rustflags(), &[&sysroot], emit].concat().join("\x1f"))
             .env("DEFMT_LOG", "error")

@@ -5,7 +5,7 @@ use xshell::{Shell, cmd};
 
 use super::board::Board;
 use super::image::{Build, OptLevel};
-use super::in_parallel;
+use crate::parallel::in_parallel;
 
 /// Lints `bitrev` for each of `boards`, and `firmware/` for each of `runtimes`.
 pub fn check(sh: &Shell, boards: &[Board], runtimes: &[Board]) -> Result<()> {

@@ -7,18 +7,16 @@ mod examples;
 mod image;
 mod lint;
 mod no_panic;
+mod stack;
 mod suite;
 mod trace;
-
-use std::num::NonZero;
-use std::sync::Mutex;
-use std::thread;
 
 use anyhow::Result;
 use clap::ValueEnum;
 use xshell::{Shell, cmd};
 
-use crate::project;
+use crate::needs::Missing;
+use crate::parallel::in_parallel;
 use board::Board;
 
 #[derive(clap::Subcommand)]
@@ -35,6 +33,8 @@ pub enum Task {
     Count(Boards),
     /// Check that firmware which calls `bitrev` links no panic code
     NoPanic(Boards),
+    /// Measure the stack that each function takes in a debug build for microcontrollers
+    Stack(Boards),
     /// Run all that CI runs for microcontrollers
     TestFirmware(Boards),
     /// Compare every 32-bit algorithm with the oracle on all 2^32 inputs
@@ -52,7 +52,10 @@ impl Boards {
     /// The chosen boards, with their tools installed.
     fn prepare(&self, sh: &Shell) -> Result<&[Board]> {
         let boards = if self.named.is_empty() { Board::value_variants() } else { &self.named };
-        board::install(sh, boards)?;
+        let mut missing = Missing::default();
+        board::needs(sh, &mut missing, boards)?;
+        missing.install(sh)?;
+        in_parallel(&board::one_per(boards, Board::target), |sh, board| board.sysroot(sh))?;
         Ok(boards)
     }
 }
@@ -64,6 +67,7 @@ impl Task {
             Self::Firmware { boards, example: Some(name) } => examples::show(sh, boards.prepare(sh)?, &name),
             Self::Count(boards) => count::print_and_record(sh, boards.prepare(sh)?),
             Self::NoPanic(boards) => no_panic::check(boards.prepare(sh)?),
+            Self::Stack(boards) => stack::check(boards.prepare(sh)?),
             Self::TestFirmware(boards) => {
                 // Cargo builds one thing at a time in a folder, and these two groups have a folder each.
                 let groups: Vec<_> =
@@ -76,6 +80,11 @@ impl Task {
             }
         }
     }
+}
+
+/// What [`test`] lacks.
+pub fn needs(sh: &Shell, missing: &mut Missing) -> Result<()> {
+    board::needs(sh, missing, Board::value_variants())
 }
 
 /// Runs all that CI runs for microcontrollers.
@@ -92,29 +101,6 @@ fn test_boards(sh: &Shell, boards: &[Board]) -> Result<()> {
     suite::check_failures_are_caught(&one_per_family)?;
     examples::check(&one_per_family)?;
     no_panic::check(boards)?;
+    stack::check(boards)?;
     count::check(sh, boards)
-}
-
-/// Does a job for each item on all cores, and keeps the results in order. Starts no job after one has failed.
-fn in_parallel<T: Sync, R: Send>(
-    items: &[T],
-    job: impl Fn(&Shell, &T) -> Result<R> + Sync,
-) -> Result<Vec<R>> {
-    let queue = Mutex::new(items.iter().enumerate());
-    let next = || queue.lock().expect("nothing panics with the lock").next();
-    let work = || -> Result<Vec<(usize, R)>> {
-        let sh = project::shell()?;
-        let results = std::iter::from_fn(next).map(|(index, item)| Ok((index, job(&sh, item)?)));
-        results.collect::<Result<_>>().inspect_err(|_| while next().is_some() {})
-    };
-    let mut results = Vec::new();
-    thread::scope(|scope| -> Result<()> {
-        let cores = thread::available_parallelism().map_or(1, NonZero::get);
-        for worker in (0..cores).map(|_| scope.spawn(work)).collect::<Vec<_>>() {
-            results.extend(worker.join().expect("a job panicked")?);
-        }
-        Ok(())
-    })?;
-    results.sort_by_key(|&(index, _)| index);
-    Ok(results.into_iter().map(|(_, result)| result).collect())
 }

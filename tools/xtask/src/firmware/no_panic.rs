@@ -5,7 +5,7 @@ use xshell::Shell;
 
 use super::board::{Board, one_per};
 use super::image::{Build, OptLevel};
-use super::in_parallel;
+use crate::parallel::in_parallel;
 
 pub fn check(boards: &[Board]) -> Result<()> {
     let builds = Build::matrix(boards, &OptLevel::USUAL);

@@ -7,9 +7,9 @@ use anyhow::{Result, ensure};
 use super::board::Board;
 use super::emulator::{self, Failure, Run, TIME_LIMIT};
 use super::image::{Build, OptLevel};
-use super::in_parallel;
+use crate::parallel::in_parallel;
 
-const IMAGES: [&str; 12] = [
+const IMAGES: [&str; 14] = [
     "scalar",
     "wide_unsigned",
     "wide_signed",
@@ -17,10 +17,12 @@ const IMAGES: [&str; 12] = [
     "lanes_signed",
     "each",
     "permute",
+    "digits",
     "bitmap",
     "bitmap_medium",
     "bitmap_wide",
     "bitmap_wide_msb",
+    "zero_runs",
     "destinations",
 ];
 /// How the `defmt::Format` of each public type starts.

@@ -8,8 +8,14 @@ use super::compile::{self, Build};
 
 const ARCHITECTURE: &str = "sm_90";
 /// Limits beyond "no more than `core`".
-const LIMITS: [(&str, &str, usize); 4] =
-    [("brev", "u8", 2), ("brev", "u16", 2), ("ctz", "u32", 3), ("ctz", "u64", 7)];
+const LIMITS: [(&str, &str, isize); 6] = [
+    ("brev", "u8", 2),
+    ("brev", "u16", 2),
+    ("ctz", "u32", 3),
+    ("ctz", "u64", 7),
+    ("popc_below", "u32", 3),
+    ("nth_one", "u32", 30),
+];
 
 pub fn run(sh: &Shell) -> Result<()> {
     let ptx = compile::ptx(sh, "bitrev-probe", "peers", Build::User)?;
@@ -27,19 +33,23 @@ pub fn run(sh: &Shell) -> Result<()> {
     );
 
     println!("Machine instructions for {ARCHITECTURE}, over a kernel that only copies the value");
-    println!("{:<18}{:<6}{:>7}{:>6}", "operation", "type", "bitrev", "core");
-    let mut over = Vec::new();
+    println!("{:<18}{:<10}{:>7}{:>6}", "operation", "type", "bitrev", "core");
+    let mut faults = Vec::new();
     for (operation, word) in rows {
-        let copy = machine.opcodes(&format!("copy__value__{word}"))?.len();
-        let count =
-            |by: &str| anyhow::Ok(machine.opcodes(&format!("{by}__{operation}__{word}"))?.len() - copy);
-        let (ours, cores) = (count("bitrev")?, count("core")?);
-        println!("{operation:<18}{word:<6}{ours:>7}{cores:>6}");
+        let opcodes = |by: &str| machine.opcodes(&format!("{by}__{operation}__{word}"));
+        let (copy, ours, cores) =
+            (machine.opcodes(&format!("copy__value__{word}"))?, opcodes("bitrev")?, opcodes("core")?);
+        let extra = |opcodes: &[String]| opcodes.len() as isize - copy.len() as isize;
+        println!("{operation:<18}{word:<10}{:>7}{:>6}", extra(ours), extra(cores));
         let limit = LIMITS.iter().find(|limit| (limit.0, limit.1) == (operation, word));
-        if ours > limit.map_or(cores, |limit| limit.2.min(cores)) {
-            over.push(format!("{operation} {word}"));
+        if ours.len() > cores.len() || limit.is_some_and(|limit| extra(ours) > limit.2) {
+            faults.push(format!("{operation} {word} has too many instructions"));
+        }
+        // Every kernel ends in a branch to itself.
+        if ours.iter().filter(|opcode| opcode.starts_with("BRA")).count() > 1 {
+            faults.push(format!("{operation} {word} has a branch"));
         }
     }
-    ensure!(over.is_empty(), "too many instructions: {}", over.join(", "));
+    ensure!(faults.is_empty(), "{}", faults.join("\n"));
     Ok(())
 }

@@ -21,7 +21,11 @@ const CRATES: [(&str, &str); 7] = [
 pub fn run(sh: &Shell) -> Result<()> {
     for (package, features) in CRATES {
         let found = unsafe_intrinsics(&compile::ir(sh, package, features)?);
-        ensure!(found.is_empty(), "{package} uses what Rust-CUDA cannot compile:\n{}", found.join("\n"));
+        ensure!(
+            found.is_empty(),
+            "{package} uses what Rust-CUDA cannot compile; its IR, under target/gpu/unoptimised, has the callers:\n{}",
+            found.join("\n")
+        );
     }
     println!(
         "no GPU code swaps bytes, shifts 128 bits by a variable, or uses a count of core's that is not 32-bit"
@@ -53,15 +57,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn catches_a_swap_a_shift_a_direct_count_and_a_hidden_one() {
+    fn catches_a_swap_a_shift_a_constant_count_a_direct_one_and_a_hidden_one() {
         let ir = compile::ir(&crate::project::shell().unwrap(), "bitrev-probe", "faulty").unwrap();
         let mut found = unsafe_intrinsics(&ir);
         found.sort();
-        assert_eq!(found.len(), 4, "{found:?}");
-        assert!(found[0].starts_with("bswap.i128 in "), "{found:?}");
-        assert!(found[1].starts_with("ctpop.i64 in "), "{found:?}");
-        assert!(found[2].starts_with("cttz.i64 in "), "{found:?}");
-        assert!(found[3].starts_with("lshr.i128 in "), "{found:?}");
+        let kinds: Vec<_> = found.iter().filter_map(|item| Some(item.split_once(" in ")?.0)).collect();
+        assert_eq!(kinds, ["bswap.i128", "ctlz.i64", "ctpop.i64", "cttz.i64", "lshr.i128"], "{found:?}");
     }
 
     #[test]

@@ -12,7 +12,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use xshell::Shell;
 
-pub use self::compile::{Build, cargo, ptx};
+pub use self::compile::{Build, TARGET, cargo, ptx, rustflags};
+use crate::needs::Missing;
 
 #[derive(clap::Subcommand)]
 pub enum Task {
@@ -44,6 +45,14 @@ impl Task {
             Self::Threads { ptx } => threads::run(sh, ptx.as_deref()),
         }
     }
+}
+
+/// What [`test`] lacks.
+pub fn needs(sh: &Shell, missing: &mut Missing) -> Result<()> {
+    missing.cuda("ptxas");
+    missing.cuda("nvdisasm");
+    Build::Shipped.needs(sh, missing)?;
+    Build::User.needs(sh, missing)
 }
 
 /// All that CI runs.

@@ -14,8 +14,8 @@ struct Module {
 
 const PRODUCT: Module = Module { package: "bitrev-entry", file: "host/bitrev.ptx" };
 const CHECKS: Module = Module { package: "bitrev-check-entry", file: "tools/check-kernels/check.ptx" };
-/// Every program embeds the module, and its driver compiles it.
-const MAX_PRODUCT_BYTES: usize = 400_000;
+/// Every program embeds the module, and its driver compiles it once, which at this size takes `ptxas` 1.5 s.
+const MAX_PRODUCT_BYTES: usize = 800_000;
 const MIN_LOADS_IN_FLIGHT: usize = 4;
 const BLOCK_REGISTERS: u32 = 64 << 10;
 const ARCHITECTURES: [&str; 3] = ["sm_75", "sm_90", "sm_120"];
@@ -43,7 +43,9 @@ pub fn check(sh: &Shell) -> Result<()> {
     }
     for architecture in ARCHITECTURES {
         check_product(&Machine::assemble(sh, &product, architecture)?).context(architecture)?;
-        check_self_checks(&Machine::assemble(sh, &checks, architecture)?).context(architecture)?;
+        let checks = Machine::assemble(sh, &checks, architecture)?;
+        check_self_checks(&checks).context(architecture)?;
+        check_tiles(&checks).context(architecture)?;
     }
     println!("the PTX is current, and assembles for {} with no spills", ARCHITECTURES.join(", "));
     Ok(())
@@ -57,6 +59,18 @@ fn check_self_checks(machine: &Machine) -> Result<()> {
     Ok(())
 }
 
+fn check_tiles(machine: &Machine) -> Result<()> {
+    for kernel in bitrev_check_kernels::tiles::NAMES {
+        let in_flight = machine.opcodes(kernel)?.split(|op| op.starts_with("STS")).map(loads).max();
+        ensure!(in_flight >= Some(MIN_LOADS_IN_FLIGHT), "{kernel} has too few loads in flight");
+    }
+    Ok(())
+}
+
+fn loads(opcodes: &[String]) -> usize {
+    opcodes.iter().filter(|op| op.starts_with("LDG")).count()
+}
+
 fn check_product(machine: &Machine) -> Result<()> {
     for (kernel, opcodes) in &machine.kernels {
         let has = |prefix: &str, suffix: &str| {
@@ -68,8 +82,18 @@ fn check_product(machine: &Machine) -> Result<()> {
         if kernel.starts_with("bitrev_") {
             ensure!(has("LDG", ".128") && has("STG", ".128"), "{kernel} lacks 128-bit accesses");
         }
+        if kernel.starts_with("bitmap_filter_") {
+            // Each value is loaded after its bit's number, and the bitmap's own loads follow none.
+            let reads_number = |op: &String| op.starts_with("LDS") && op.ends_with(".U16");
+            let mut runs = opcodes
+                .split(|op| op.starts_with("STG"))
+                .map(|run| run.iter().position(reads_number).map_or(0, |first| loads(&run[first..])));
+            ensure!(
+                runs.any(|in_flight| in_flight >= MIN_LOADS_IN_FLIGHT),
+                "{kernel} has too few loads in flight"
+            );
+        }
         if kernel.starts_with("permute_") {
-            let loads = |opcodes: &[String]| opcodes.iter().filter(|op| op.starts_with("LDG")).count();
             let in_flight = opcodes.split(|op| op.starts_with("STS")).next().map_or(0, loads);
             ensure!(in_flight >= MIN_LOADS_IN_FLIGHT, "{kernel} has only {in_flight} loads in flight");
             // A step is one load for each of two tiles.

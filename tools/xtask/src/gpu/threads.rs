@@ -4,10 +4,10 @@ use std::array;
 use std::mem::offset_of;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use bitrev_abi::{Kernel, WARP_THREADS};
 use bitrev_check_kernels::bulk::{self, BITS, CHECKS, Trial, Trials};
-use bitrev_emulator::{Launch, Memory, Module};
+use bitrev_emulator::{Launch, Memory, Module, read_module};
 use fastrand::Rng;
 use xshell::Shell;
 
@@ -16,7 +16,7 @@ use super::compile::{self, Build};
 /// Checks the module in `file`, or else one that rustc's backend builds.
 pub fn run(sh: &Shell, file: Option<&Path>) -> Result<()> {
     let text = match file {
-        Some(file) => sh.read_file(file)?,
+        Some(file) => read_module(file).with_context(|| format!("cannot read {}", file.display()))?,
         None => compile::ptx(sh, "bitrev-check-entry", "bulk", Build::Shipped)?,
     };
     let module = Module::parse(&text)?;
@@ -51,7 +51,7 @@ fn trials<W: Copy>(module: &Module, kernel: Kernel<Trials<W>>) -> Result<usize> 
     memory.write(address, &bytes)?;
     let launch = Launch::new([1; 3], [WARP_THREADS, 1, 1], vec![address.to_le_bytes().to_vec()]);
     let body = module.kernel(name).with_context(|| format!("the module lacks {name}"))?;
-    launch.run(body, &mut memory).map_err(|error| anyhow!("{name}: {error}"))?;
+    launch.run(body, &mut memory)?;
     memory.read(address, &mut bytes)?;
 
     for (thread, trial) in bytes.chunks(size_of::<Trial<W>>()).enumerate() {

@@ -10,7 +10,7 @@ use xshell::Shell;
 
 use super::board::Board;
 use super::image::{Build, OptLevel};
-use super::in_parallel;
+use crate::parallel::in_parallel;
 use measure::{Cost, Row};
 
 /// Prints every row, updates the manual's tables, and checks the limits.
@@ -38,8 +38,7 @@ pub fn check(sh: &Shell, boards: &[Board]) -> Result<()> {
 }
 
 fn measure_all(boards: &[Board]) -> Result<Vec<Row>> {
-    let mut builds = Build::matrix(boards, &[OptLevel::Speed, OptLevel::Size, OptLevel::Smallest]);
-    builds.retain(|&build| !benches(build).is_empty());
+    let builds = Build::matrix(boards, &[OptLevel::Speed, OptLevel::Size, OptLevel::Smallest]);
     let rows = in_parallel(&builds, |sh, &build| {
         let images = build.images(sh, "bench", &benches(build))?;
         let rows = images.iter().map(|image| measure::rows(build, image));
@@ -50,8 +49,8 @@ fn measure_all(boards: &[Board]) -> Result<Vec<Row>> {
 
 /// The images of `firmware/benches` that are counted in this build.
 fn benches(build: Build) -> Vec<&'static str> {
-    let mut names =
-        if build.opt_level == OptLevel::Smallest { vec![] } else { vec!["scalars", "buffers", "bitmaps"] };
+    let mut names = vec!["scalars", "ranks", "buffers", "bitmaps"];
     names.extend(limits::counts_reordering(build).then_some("reordering"));
+    names.extend(limits::counts_digits(build).then_some("radix_8"));
     names
 }
