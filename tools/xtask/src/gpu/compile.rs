@@ -68,12 +68,14 @@ pub fn cargo<'a>(sh: &'a Shell, command: &str, build: Build) -> Result<Cmd<'a>> 
 /// The PTX of a kernel crate and all that it uses.
 pub fn ptx(sh: &Shell, package: &str, features: &str, build: Build) -> Result<String> {
     // A static library needs no linker.
-    emit(sh, build, package, features, "staticlib", "asm")
+    emit(sh, build, package, features, "staticlib", "asm", &[])
 }
 
 /// The unoptimised LLVM IR of one crate.
 pub fn ir(sh: &Shell, package: &str, features: &str) -> Result<String> {
-    emit(sh, Build::Unoptimised, package, features, "rlib", "llvm-ir")
+    // Even at opt-level 0, inlining would fold a count of a constant away.
+    let no_inlining = ["-Zinline-mir=no", "-Cno-prepopulate-passes"];
+    emit(sh, Build::Unoptimised, package, features, "rlib", "llvm-ir", &no_inlining)
 }
 
 fn emit(
@@ -83,6 +85,7 @@ fn emit(
     features: &str,
     crate_type: &str,
     kind: &str,
+    flags: &[&str],
 ) -> Result<String> {
     let output = sh.create_dir(build.folder())?.join(format!("{package}-{features}.{kind}"));
     if !output.exists() {
@@ -92,13 +95,7 @@ fn emit(
     cargo(sh, "rustc", build)?
         .args(["--lib", "--package", package, "--features", features, "--crate-type", crate_type, "--"])
         .arg(format!("--emit={kind}={}", output.display()))
-        // Even at opt-level 0, inlining would fold a count of a constant away.
-        .args(
-            (build == Build::Unoptimised)
-                .then_some(["-Zinline-mir=no", "-Cno-prepopulate-passes"])
-                .into_iter()
-                .flatten(),
-        )
+        .args(flags)
         .run()?;
     Ok(sh.read_file(output)?)
 }
