@@ -5,7 +5,7 @@ use core::mem::transmute;
 
 use super::chunks::CHUNK_BITS;
 use super::compress::{compress, compresses};
-use super::decode::{Counting, Method, prefetch_output};
+use super::decode::{Counting, Method, prefetch_output, prefetch_values};
 use super::order::Order;
 use super::position::{Offset, Position};
 use super::run::Bitmaps;
@@ -127,7 +127,7 @@ impl Decode for Avx512 {
     fn write_exactly<S: Sink>(self, bits: u64, sink: S, output: &mut Output<S::Element>) -> u64 {
         if S::FILTERS
             && !(const { compresses::<S::Element>() }
-                && bits.count_ones() as usize >= MIN_COMPRESSED_ONES * size_of::<S::Element>())
+                && 16 * bits.count_ones() as usize >= const { compressed_densities(size_of::<S::Element>()).start })
         {
             return output.write_each(bits, sink);
         }
@@ -151,18 +151,17 @@ impl Decode for Avx512 {
         density: usize,
     ) {
         if const { S::FILTERS } {
-            let size = size_of::<S::Element>();
-            return match density {
-                _ if density >= min_density_of_runs(size) => section.copy_runs(output),
-                _ if density <= MAX_DENSITY_OF_STEP_1 || size > MAX_OVERSHOT_SIZE => {
-                    section.write(Counting::<1>, output)
-                }
-                _ if const { compresses::<S::Element>() } && density >= 16 * MIN_COMPRESSED_ONES * size => {
-                    section.call(Compressing::<64>(self), output)
-                }
-                _ if density <= MAX_DENSITY_OF_STEP_4 => section.call(Counting::<4>, output),
-                _ => section.call(Counting::<7>, output),
-            };
+            if const { compresses::<S::Element>() }
+                && compressed_densities(size_of::<S::Element>()).contains(&density)
+            {
+                return section.call(Compressing::<64>(self), output);
+            }
+            // AVX2's other methods are up to twice as fast when they are not compiled for this unit.
+            let Section { chunks, first, sink, marked, ones_after, .. } = *section;
+            let mut narrow = Section { unit: Avx2::from(self), chunks, first, sink, marked, ones_after };
+            narrow.unit.decode(&mut narrow, output, density);
+            section.marked = narrow.marked;
+            return;
         }
         // Storing as many vectors for every chunk as nearly any needs keeps the branches predictable.
         match density {
@@ -314,7 +313,10 @@ unsafe impl<const USUAL: usize> Method for Compressing<USUAL> {
         unsafe {
             let base = match sink.kind() {
                 Kind::Positions(base) => base,
-                Kind::Values(from) => return compress(bits, from, to),
+                Kind::Values(from) => {
+ prefetch_values(sink);
+ return compress(bits, from, to);
+ }
             };
             let bit_indices = transmute::<[u8; 64], __m512i>(BIT_INDICES);
             let indices = _mm512_mask_compress_epi8(bit_indices, bits, bit_indices);

@@ -3,10 +3,11 @@
 //! A loop that stops at a chunk's last bit is mispredicted about once per chunk. These write a fixed number of
 //! elements instead, and the next chunk's overwrite the excess.
 
+use super::chunks::CHUNK_BITS;
 use super::position::Position;
 use super::sink::{Kind, Sink};
 use super::squeeze::{BIT_NUMBERS, Squeeze};
-use super::tuning::MAX_OVERSHOT_SIZE;
+use super::tuning::*;
 use crate::simd::prefetch;
 
 /// A way to write the elements of one chunk. A value proves that the processor has its instructions.
@@ -34,6 +35,17 @@ pub(super) fn prefetch_output<P>(to: *mut P, lines: usize) {
     }
 }
 
+/// Asks for a whole chunk of a filter's values, well ahead. The processor does not do so itself for scattered or
+/// masked loads.
+#[cfg_attr(not(unoptimised), inline(always))]
+pub(super) fn prefetch_values<S: Sink>(sink: S) {
+    if let Kind::Values(from) = sink.kind() {
+        for line in 0..size_of::<S::Element>() * CHUNK_BITS / prefetch::LINE_BYTES {
+            prefetch::near(from.wrapping_byte_add(VALUES_AHEAD_BYTES + prefetch::LINE_BYTES * line));
+        }
+    }
+}
+
 /// Counts trailing zeros, `STEP` elements at a time.
 #[derive(Clone, Copy)]
 pub(super) struct Counting<const STEP: usize>;
@@ -46,6 +58,9 @@ unsafe impl<const STEP: usize> Method for Counting<STEP> {
     unsafe fn write<S: Sink>(self, mut bits: u64, sink: S, mut to: *mut S::Element) {
         debug_assert!(bits != 0);
         prefetch_output(to, usize::from(STEP > 2));
+        if const { size_of::<S::Element>() <= max_prefetched_size(STEP) } {
+            prefetch_values(sink);
+        }
         // With no bit left, a filter repeats its last value. Any other might cost a cache miss.
         let last = if S::FILTERS && STEP > 1 { 1 << (bits | 1).ilog2() } else { 0 };
         loop {
@@ -116,6 +131,7 @@ unsafe impl<U: Widen, const USUAL: usize> Method for ByTable<U, USUAL> {
     unsafe fn write<S: Sink>(self, bits: u64, sink: S, mut to: *mut S::Element) {
         debug_assert!(has_table::<S>());
         prefetch_output(to, (USUAL * size_of::<S::Element>()).div_ceil(prefetch::LINE_BYTES));
+        prefetch_values(sink);
         for index in 0..8 {
             // SAFETY: `to` is at most the end of the elements, so eight more are within the overshoot.
             to = unsafe { write_eight(self.0, (bits >> (8 * index)) as u8, 8 * index, sink, to) };

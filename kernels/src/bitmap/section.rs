@@ -39,7 +39,7 @@ pub(super) trait Scan: Unit {
 pub(super) trait Decode: Scan {
     /// [`Bitmaps::few_chunks`](super::run::Bitmaps::few_chunks).
     const FEW_CHUNKS: usize;
-    /// The longest view that is decoded with no preparation.
+    /// The longest view whose positions are decoded with no preparation.
     const SHORT_CHUNKS: usize;
 
     /// Writes as many of the elements for some bits of the view as fit, and nothing else. Gives the bits that did not fit.

@@ -1,6 +1,8 @@
 //! The thresholds of the bulk jobs on a bitmap.
 #![allow(dead_code, reason = "most serve only vector code")]
 
+use core::ops::Range;
+
 use super::sink::Sink;
 
 /// `nth` passes fewer ones than this one by one.
@@ -21,7 +23,7 @@ pub(super) const FEW_ONES_OF_CHUNK: usize = 4;
 pub(super) const FEW_ONES: usize = 40;
 /// Up to so many chunks, marking them costs more than it saves.
 pub(super) const SHORT_CHUNKS: usize = 8;
-/// The same with AVX-512, which decodes eight sparse chunks at once.
+/// The same for positions with AVX-512, which decodes eight sparse chunks at once.
 pub(super) const SHORT_CHUNKS_WITH_AVX512: usize = 32;
 /// A chunk that must be written exactly starts with the table if it has so many ones more than otherwise.
 pub(super) const MIN_TABLED_ONES: usize = 12;
@@ -34,8 +36,20 @@ pub(super) const MAX_DENSITY_OF_STEP_2: usize = 22;
 pub(super) const MAX_DENSITY_OF_STEP_4: usize = 39;
 /// Above this a chunk's elements need more than one line prefetched.
 pub(super) const MAX_DENSITY_OF_ONE_LINE: usize = 299;
+/// Values are prefetched this far ahead. That gains up to three times on a column that is not cached, and loses up to a
+/// third on a sparse one that is.
+pub(super) const VALUES_AHEAD_BYTES: usize = 4 << 10;
 /// Larger values cost too much to copy in vain.
 pub(super) const MAX_OVERSHOT_SIZE: usize = 32;
+
+/// The largest values that are prefetched for a step. Of larger ones, most lines would be fetched in vain.
+pub(super) const fn max_prefetched_size(step: usize) -> usize {
+    match step {
+        ..4 => 0,
+        4..7 => 8,
+        _ => 16,
+    }
+}
 
 /// Above this the table is faster. It reads every value, so wide ones take it later.
 pub(super) const fn max_density_of_step_7<S: Sink>() -> usize {
@@ -57,6 +71,13 @@ pub(super) const fn min_density_of_runs(size: usize) -> usize {
     }
 }
 
-/// AVX-512 compresses a chunk of values that has so many ones for each vector that it fills. A vector takes about as
-/// many cycles as two single values. This is from the instructions' published costs, and has not been timed.
-pub(super) const MIN_COMPRESSED_ONES: usize = 2;
+/// The densities at which AVX-512 compresses whole vectors of values. On a Zen 5 and half the bits set, that is four times
+/// as fast as the table for one byte, and 1.2 times for 16.
+pub(super) const fn compressed_densities(size: usize) -> Range<usize> {
+    match size {
+        1 | 2 => 23..1021,
+        4 => 32..1021,
+        8 => 80..1021,
+        _ => 500..1016,
+    }
+}

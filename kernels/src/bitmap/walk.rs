@@ -24,7 +24,7 @@ use super::run::{Bitmaps, write_by_filling};
 use super::scanner::{self, Scanner};
 use super::section::{Decode, LINE_CHUNKS, Output, SECTION_CHUNKS, Scan, Section};
 use super::sink::{Sink, Slots};
-use super::tuning::SAMPLE_CHUNKS;
+use super::tuning::{SAMPLE_CHUNKS, SHORT_CHUNKS};
 use super::view::Bitmap;
 use crate::Word;
 use crate::simd::{apart, enter, prefetch};
@@ -85,9 +85,10 @@ impl<U: Decode> Bitmaps for U {
         output: &mut Slots<S>,
     ) -> usize {
         let Bitmap { words, offset, len, order } = bitmap;
+        let short_chunks = if S::FILTERS { SHORT_CHUNKS } else { U::SHORT_CHUNKS };
         // SAFETY: `self` proves the unit.
         unsafe {
-            if len <= U::SHORT_CHUNKS * CHUNK_BITS {
+            if len <= short_chunks * CHUNK_BITS {
                 enter!(U, |words, offset, len, output| {
                     write_short(self, Bitmap { words, offset, len, order }, sink, output)
                 })

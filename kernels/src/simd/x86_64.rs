@@ -45,7 +45,7 @@ units! {
     Avx512Vl > Avx2: "avx512f", "avx512vl", "avx512cd", "avx2", "bmi1", "bmi2", "popcnt";
 
     /// 512-bit vectors as on Ice Lake, Zen 4 and later.
-    Avx512: "avx512f", "avx512bw", "avx512vl", "avx512cd", "avx512vbmi", "avx512vbmi2", "avx512bitalg",
+    Avx512 > Avx2: "avx512f", "avx512bw", "avx512vl", "avx512cd", "avx512vbmi", "avx512vbmi2", "avx512bitalg",
         "avx512vpopcntdq", "gfni", "avx2", "bmi1", "bmi2", "popcnt";
 }
 
