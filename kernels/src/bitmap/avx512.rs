@@ -127,7 +127,8 @@ impl Decode for Avx512 {
     fn write_exactly<S: Sink>(self, bits: u64, sink: S, output: &mut Output<S::Element>) -> u64 {
         if S::FILTERS
             && !(const { compresses::<S::Element>() }
-                && 16 * bits.count_ones() as usize >= const { compressed_densities(size_of::<S::Element>()).start })
+                && 16 * bits.count_ones() as usize
+                    >= const { compressed_densities(size_of::<S::Element>()).start })
         {
             return output.write_each(bits, sink);
         }
@@ -314,9 +315,9 @@ unsafe impl<const USUAL: usize> Method for Compressing<USUAL> {
             let base = match sink.kind() {
                 Kind::Positions(base) => base,
                 Kind::Values(from) => {
- prefetch_values(sink);
- return compress(bits, from, to);
- }
+                    prefetch_values(sink);
+                    return compress(bits, from, to);
+                }
             };
             let bit_indices = transmute::<[u8; 64], __m512i>(BIT_INDICES);
             let indices = _mm512_mask_compress_epi8(bit_indices, bits, bit_indices);
