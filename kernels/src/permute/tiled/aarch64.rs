@@ -38,6 +38,11 @@ pub(super) fn streams(_: Level) -> bool {
     false
 }
 
+#[inline]
+pub(super) fn prefetches_at_once(_: Level) -> bool {
+    false
+}
+
 // SAFETY: each pair of shuffles is a permutation of the bytes.
 unsafe impl Interleave for Cell16 {
     type Shuffles = Neon;

@@ -5,7 +5,6 @@ use core::mem::take;
 use super::block::{Block, Corner, known, opaque};
 use super::class::Mover;
 use super::tile::Tile;
-use super::tuning::MAX_UNSPLIT_WALKS;
 use crate::simd::enter;
 
 /// So many walks share a call.
@@ -77,7 +76,7 @@ pub(super) unsafe fn transfer(
         };
         starts[listed] = [row * side, column * side, blocks].map(|number| number as u8);
         listed += usize::from(blocks != 0);
-        if listed == MAX_LISTED || walk + 1 == walks || (!ahead.is_empty() && walks > MAX_UNSPLIT_WALKS) {
+        if listed == MAX_LISTED || walk + 1 == walks || !ahead.is_empty() {
             let walks = Walks { size, starts: &starts[..take(&mut listed)], down, across };
             // SAFETY: the caller's conditions. The blocks lie in the tiles, and no pair comes up twice.
             unsafe { mover.walk[usize::from(swaps)](&walks, a, b) };

@@ -28,16 +28,17 @@ use super::tour::{Pair, tour};
 pub(super) unsafe fn run(job: &Job, mover: &Mover, tiling: &Tiling) {
     tour(job, tiling, &|Pair { from, to }, next| {
         let ahead = next.map(|next| [&next.from, &next.to]);
-        // SAFETY: the tour gives tiles of the job.
-        unsafe {
-            transfer(
-                mover,
-                job.size,
-                job.is_in_place(),
-                [from, to],
-                Order::Diagonals,
-                ahead.as_slice().as_flattened(),
-            )
+        let mut ahead = ahead.as_slice().as_flattened();
+        if tiling.prefetches_at_once {
+            let side = 1 << (mover.block_bits - mover.band_bits);
+            for first in (0..from.bands.len()).step_by(side) {
+                for tile in ahead {
+                    tile.prefetch(first..first + side);
+                }
+            }
+            ahead = &[];
         }
+        // SAFETY: the tour gives tiles of the job.
+        unsafe { transfer(mover, job.size, job.is_in_place(), [from, to], Order::Diagonals, ahead) }
     });
 }

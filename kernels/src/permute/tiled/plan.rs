@@ -77,6 +77,8 @@ pub struct Tiling {
     pub aligns: bool,
     /// Whether the next tile is fetched early.
     pub prefetches: bool,
+    /// Whether that is all asked for before this tile is moved.
+    pub prefetches_at_once: bool,
 }
 
 /// How the buffer is used.
@@ -124,7 +126,7 @@ pub fn plan(level: Level, class: &Class, shape: Shape) -> Plan {
         None if shape.bits < 2 || (shape.share_bits > 0 && shape.size > MAX_SHARED_TILED_SIZE) => {
             Method::Slabs
         }
-        None => tiled(class.mover(is_native), shape, is_native && native::streams(level)),
+        None => tiled(level, class.mover(is_native), shape, is_native && native::streams(level)),
     };
     Plan { is_native, method }
 }
@@ -149,7 +151,7 @@ pub(super) fn caching(shape: Shape) -> Option<Caching> {
 }
 
 /// The last step, for a job that needs tiles.
-fn tiled(mover: &Mover, shape: Shape, can_stream: bool) -> Method {
+fn tiled(level: Level, mover: &Mover, shape: Shape, can_stream: bool) -> Method {
     let Shape { size, bits, in_place, address, .. } = shape;
     let is_far = shape.is_far();
     // Only whole lines can be written past the caches, so they must start at the same place in every row.
@@ -178,7 +180,8 @@ fn tiled(mover: &Mover, shape: Shape, can_stream: bool) -> Method {
         return staged(mover, shape, streams);
     }
     let near_side_bits = (DIRECT_ROW_BYTES / size).max(1).ilog2().clamp(FAR_SIDE_BITS, MAX_SIDE_BITS);
-    Method::Direct(squares(mover, shape, if is_far { FAR_SIDE_BITS } else { near_side_bits }))
+    let tiling = squares(mover, shape, if is_far { FAR_SIDE_BITS } else { near_side_bits });
+    Method::Direct(Tiling { prefetches_at_once: is_far && native::prefetches_at_once(level), ..tiling })
 }
 
 /// With the largest tiles that fit the buffer.
@@ -221,5 +224,6 @@ fn squares(mover: &Mover, shape: Shape, side_bits: u32) -> Tiling {
         spare_bands: 0,
         aligns: mover.aligns && (!is_far || size << bits >= MIN_FAR_ALIGNED_BYTES),
         prefetches: is_far,
+        prefetches_at_once: false,
     }
 }

@@ -59,6 +59,10 @@ if_target!(vectors {
     pub(super) fn streams(_: crate::simd::Level) -> bool {
         false
     }
+
+    pub(super) fn prefetches_at_once(_: crate::simd::Level) -> bool {
+        false
+    }
 });
 
 pub(super) type Cell32 = (Cell16, Cell16);

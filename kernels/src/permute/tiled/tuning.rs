@@ -1,7 +1,6 @@
 //! Every threshold of the permutation, with what it gains.
 //!
-//! A gain is over the method that would run otherwise, with the data 16 bytes past a cache line, and on an AMD Zen 3
-//! unless it names another processor.
+//! A gain is over the method that would run otherwise, on an AMD Zen 3 with the data 16 bytes past a cache line.
 
 use core::ops::RangeInclusive;
 
@@ -49,8 +48,6 @@ pub const MIN_EARLY_FAR_SIZE: usize = 8;
 pub const MIN_FAR_ALIGNED_BYTES: usize = 1 << 20;
 /// The processor's own prefetcher takes over in a longer run.
 pub const MAX_PREFETCHED_RUN: usize = 1 << 10;
-/// A tile of so few walks takes one call, after all its prefetches: 25% for far elements of 32 bytes on a Zen 5.
-pub const MAX_UNSPLIT_WALKS: usize = 4;
 /// A tile has at most two to this power of rows.
 pub const MAX_SIDE_BITS: u32 = 7;
 /// A group has two to this power of tiles along a side. The first tile of each is not prefetched.

@@ -8,7 +8,9 @@ use core::mem::{MaybeUninit, transmute};
 
 use super::block::Quad;
 use super::cell::{Cell, Stream, cells};
-pub(super) use super::portable::{Block1, Block2, Block16, IS_BUILT, is_supported, streams};
+pub(super) use super::portable::{
+    Block1, Block2, Block16, IS_BUILT, is_supported, prefetches_at_once, streams,
+};
 use super::vector::{Interleave, Square};
 use crate::simd::Generic;
 

@@ -39,6 +39,13 @@ pub(super) fn streams(level: Level) -> bool {
     matches!(level, Level::Avx2(_) | Level::Avx512(_))
 }
 
+/// Whether the next tile is better prefetched all at once than while this one is moved. For elements of 32 bytes
+/// that gains 25% on a Zen 5, and loses 10% to 20% on a Zen 3.
+#[inline]
+pub(super) fn prefetches_at_once(level: Level) -> bool {
+    matches!(level, Level::Avx512(_))
+}
+
 impl Stream for Cell16 {}
 
 impl Stream for Cell32 {
